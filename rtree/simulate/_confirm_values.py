@@ -10,7 +10,7 @@ import mpmath
 import sympy as sp
 
 from rtree.proof._chains.syntax import BINDERS, is_opaque, nodes, open_binder
-from rtree.proof._chains.terms import Expectation, Indicator, Named, Variable
+from rtree.proof._nodes import Expectation, Indicator, Named, Variable
 from rtree.simulate._estimate import Estimate
 
 # Gamma(k + z) / k! needs the digits of k, and an alternating sum loses some more.

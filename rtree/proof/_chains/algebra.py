@@ -7,12 +7,13 @@ from dataclasses import replace as with_fields
 
 import sympy as sp
 
+from rtree.proof._nodes import Expectation
+
 from .linear import is_zero, normal_form
 from .queries import Query
 from .ranges import range_facts
 from .scope import Evidence, Fact, Unproved
 from .syntax import Relation, canonical, nodes, opaque_terms, replace
-from .terms import Expectation
 
 _IMPLIES = {"==": ("==", "<="), "<": ("<", "<=", "!="), "<=": ("<=",), "!=": ("!=",)}
 

@@ -9,6 +9,8 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import AppliedUndef, UndefinedFunction
 
+from rtree.proof._nodes import Expectation, Information, Variable
+
 from .ranges import range_facts
 from .syntax import (
     Relation,
@@ -22,7 +24,6 @@ from .syntax import (
     replace,
     transform,
 )
-from .terms import Expectation, Information, Variable
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from typing import Any
 
 import sympy as sp
 
+from rtree.proof._showing.render import Induction, Line
+
 from .claims import Claim, ingredients
 from .domain import check_defined
 from .notation import check_text
-from .render import Induction, Line
 from .results import Content, Result, StepError, assume, check_labels
 from .scope import Evidence, Fact, Scope, Unproved
 from .steps import admit, check_step

@@ -9,6 +9,8 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from rtree.proof._nodes import Expectation, Indicator, Information, Member, Named, Variable
+
 from .algebra import ask, by_algebra, relevant
 from .queries import Query
 from .scope import Evidence, Fact, Scope, Unproved
@@ -24,7 +26,6 @@ from .syntax import (
     open_binder,
     range_of,
 )
-from .terms import Expectation, Indicator, Information, Member, Named, Variable
 
 _ZERO = sp.S.Zero
 _TOTAL: tuple[type, ...]

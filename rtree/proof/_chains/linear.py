@@ -9,9 +9,10 @@ from functools import lru_cache
 
 import sympy as sp
 
+from rtree.proof._nodes import Expectation, Indicator, Member, make_indicator
+
 from .ranges import bounds
 from .syntax import canonical, freshen, is_known, is_opaque, open_binder, transform
-from .terms import Expectation, Indicator, Member, make_indicator
 
 MAX_TERMS = 2_000
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import sympy as sp
 
+from rtree.proof._nodes import Expectation, Information, Member, Named, Variable, make_indicator
+
 from .syntax import as_expression, as_relation, canonical, is_known, is_whole, nodes
-from .terms import Expectation, Information, Member, Named, Variable, make_indicator
 
 
 def check_text(text: Any, role: str) -> str:

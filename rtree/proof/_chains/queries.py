@@ -7,10 +7,11 @@ from typing import Any
 
 import sympy as sp
 
+from rtree.proof._nodes import Indicator, Member, Variable
+
 from .._prove import Verdict, decide, prove
 from .ranges import range_facts
 from .syntax import BINDERS, Relation, is_opaque, is_whole, transform
-from .terms import Indicator, Member, Variable
 
 _JUMPS = (Indicator, sp.floor, sp.ceiling)
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import sympy as sp
 
+from rtree.proof._nodes import Expectation, Indicator, Member, Variable
+
 from .syntax import Relation, is_known, open_binder, range_of
-from .terms import Expectation, Indicator, Member, Variable
 
 Bounds = tuple[sp.Expr, sp.Expr]
 _ZERO, _ONE = sp.S.Zero, sp.S.One

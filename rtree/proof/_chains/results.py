@@ -9,14 +9,15 @@ from typing import Any
 
 import sympy as sp
 
-from . import render
+from rtree.proof._nodes import Variable
+from rtree.proof._showing import render
+
 from .claims import Claim, ingredients
 from .domain import check_defined
 from .notation import check_text
 from .queries import Query
 from .scope import Fact, Scope, Unproved
 from .syntax import Relation, as_assumptions, as_relation, canonical, nodes
-from .terms import Variable
 
 LEDGER_MIME = "application/vnd.rtree.ledger+json"
 

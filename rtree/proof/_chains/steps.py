@@ -8,13 +8,14 @@ from functools import partial
 
 import sympy as sp
 
+from rtree.proof._nodes import Expectation
+
 from .algebra import by_algebra, by_inspection, gap
 from .claims import Claim
 from .domain import check_defined
 from .linear import normal_form, terms
 from .scope import Evidence, Fact, Scope, Unproved
 from .syntax import Relation, canonical, is_known, is_opaque, opaque_terms, open_binder
-from .terms import Expectation
 
 Attempt = partial[Evidence]
 

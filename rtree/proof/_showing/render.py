@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
-from .syntax import Relation, canonical, nodes, print_order
-from .terms import LATEX_OPERATORS, Named, Variable
+from rtree.proof._chains.syntax import canonical
+from rtree.proof._nodes import LATEX_OPERATORS, Named, Variable
+from rtree.proof._written import Relation, nodes, print_order
 
 if TYPE_CHECKING:
-    from .results import Content, Result
+    from rtree.proof._chains.results import Content, Result
 
 _TEX_ESCAPES = {char: "\\" + char for char in "#$%&_{}"}
 _TEX_ESCAPES |= {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}

@@ -1,0 +1,98 @@
+"""Expressions and relations as a reader wrote them, in SymPy. Nothing here rebuilds one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import sympy as sp
+from sympy.core.relational import Relational
+
+from rtree.proof._nodes import Named
+
+BINDERS = (sp.Sum, sp.Product, sp.Integral)
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+MAX_NODES = 2_000
+_RELATIONALS = {"==": sp.Eq, "!=": sp.Ne, "<=": sp.Le, "<": sp.Lt, ">=": sp.Ge, ">": sp.Gt}
+
+
+class Relation(NamedTuple):
+    """A comparison that SymPy never gets to evaluate."""
+
+    left: sp.Expr
+    operator: str
+    right: sp.Expr
+
+    def map(self, function: Callable[[sp.Expr], sp.Expr]) -> Relation:
+        return Relation(function(self.left), self.operator, function(self.right))
+
+    def ascending(self) -> Relation:
+        if self.operator in (">=", ">"):
+            return Relation(self.right, self.operator.replace(">", "<"), self.left)
+        return self
+
+    def relational(self) -> Relational:
+        return _RELATIONALS[self.operator](self.left, self.right, evaluate=False)
+
+    @property
+    def sides(self) -> sp.Tuple:
+        return sp.Tuple(self.left, self.right)
+
+    def __str__(self) -> str:
+        left, right = (sp.sstr(side, order=print_order(side)) for side in self.sides)
+        return f"{left} {self.operator} {right}"
+
+
+def print_order(expression: sp.Basic) -> str | None:
+    """To sort terms SymPy evaluates the constant ones, which for an integral can take minutes."""
+    return "none" if any(not each.free_symbols for each in expression.atoms(*BINDERS)) else None
+
+
+def as_expression(value: Any, role: str) -> sp.Expr:
+    """Accept exact SymPy expressions and integers; never parse text."""
+    try:
+        expression = sp.sympify(value, strict=True)
+    except sp.SympifyError:
+        expression = None
+    if not isinstance(expression, sp.Expr):
+        raise TypeError(f"{role} must be a SymPy expression or an integer, not {value!r}")
+    for count, node in enumerate(nodes(expression)):
+        if count >= MAX_NODES:
+            raise ValueError(f"{role} has more than {MAX_NODES} nodes, the limit")
+        if isinstance(node, sp.Float):
+            raise TypeError(f"{role} holds the float {node}: use an exact Rational")
+        if isinstance(node, sp.Piecewise):
+            raise TypeError(f"{role} holds a Piecewise: write it with indicator(...)")
+        if isinstance(node, BINDERS) and any(len(limit) != 3 for limit in node.limits):
+            raise ValueError(f"{role} holds {node}, which lacks a limit")
+        if isinstance(node, sp.Symbol) and node.name.endswith(tuple(SUBSCRIPTS)):
+            raise ValueError(f"the name {node} is reserved: write its subscript as _1")
+    return expression
+
+
+def as_relation(value: Any, role: str) -> Relation:
+    if isinstance(value, bool) or value is sp.true or value is sp.false:
+        raise TypeError(
+            f"{role} is a bare {value}: write Eq(a, b) rather than a == b, and pass "
+            "evaluate=False where SymPy decides a comparison by itself"
+        )
+    if not isinstance(value, Relational):
+        raise TypeError(f"{role} must be a SymPy equality or inequality, not {value!r}")
+    return Relation(as_expression(value.lhs, role), value.rel_op, as_expression(value.rhs, role))
+
+
+def as_assumptions(values: Any) -> tuple[Relation, ...]:
+    found: list[Relation] = []
+    for value in values if isinstance(values, list | tuple) else [values]:
+        if isinstance(value, sp.And):
+            found += as_assumptions(value.args)
+        elif value is not sp.true:  # to drop an assumption is always safe
+            found.append(as_relation(value, "an assumption"))
+    return tuple(found)
+
+
+def nodes(expression: sp.Basic) -> Iterator[sp.Basic]:
+    """Every subexpression, those behind names included."""
+    yield expression
+    for child in (expression.meaning,) if isinstance(expression, Named) else expression.args:
+        yield from nodes(child)
