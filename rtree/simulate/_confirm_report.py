@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rtree.proof import Result
-from rtree.proof._chains.results import LEDGER_MIME
-from rtree.proof._showing.render import html_math, html_text, latex, relation_latex, tex_text
+from rtree.proof._showing import LEDGER_MIME, html_math, html_text, latex, relation_latex, tex_text
 from rtree.simulate._estimate import Estimate
 
 FOLDED_FROM = 6

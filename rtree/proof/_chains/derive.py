@@ -8,12 +8,12 @@ from typing import Any
 
 import sympy as sp
 
-from rtree.proof._showing.render import Induction, Line
+from rtree.proof._showing import Content, Induction, Line
 
 from .claims import Claim, ingredients
 from .domain import check_defined
 from .notation import check_text
-from .results import Content, Result, StepError, assume, check_labels
+from .results import Result, StepError, assume, check_labels
 from .scope import Evidence, Fact, Scope, Unproved
 from .steps import admit, check_step
 from .syntax import Relation, as_assumptions, as_expression, bound_symbols, canonical
@@ -125,10 +125,10 @@ def derive(
         _check_line(name, number, before, step, scope.lasting(timeout), first=number == 1)
         for number, (before, step) in enumerate(zip(lines, steps, strict=False), 1)
     ]
-    rests_on = tuple(dict.fromkeys(result for line in checked for result in line.uses))
-    return Result(
-        Content(name, statement, assumptions, fixed, rests_on, tuple(checked), induction=base)
-    )
+    given = {each.origin._content: each.origin for step in steps for each in step.reasons}
+    used = tuple(dict.fromkeys(content for line in checked for content in line.uses))
+    content = Content(name, statement, assumptions, fixed, used, tuple(checked), induction=base)
+    return Result(content, tuple(given[each] for each in used))
 
 
 def _compose(name: str, steps: tuple[Step, ...]) -> str:
@@ -167,7 +167,8 @@ def _check_line(
         message = f'"{name}", step {number}: cannot show {written}\nReason: {why}.{hints}'
         raise StepError(message, number, failure.witness) from None
     uses = dict.fromkeys(each.origin for each in step.reasons if each.origin in evidence.used)
-    return Line(written, step.words, tuple(uses), None in evidence.used, evidence.lines)
+    contents = tuple(each._content for each in uses)
+    return Line(written, step.words, contents, None in evidence.used, evidence.lines)
 
 
 def _check_induction(

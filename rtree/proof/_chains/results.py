@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import sympy as sp
 
-from rtree.proof._nodes import Variable
-from rtree.proof._showing import render
+from rtree.proof import _showing
+from rtree.proof._showing import LEDGER_MIME, Content
 
 from .claims import Claim, ingredients
 from .domain import check_defined
 from .notation import check_text
 from .queries import Query
 from .scope import Fact, Scope, Unproved
-from .syntax import Relation, as_assumptions, as_relation, canonical, nodes
-
-LEDGER_MIME = "application/vnd.rtree.ledger+json"
+from .syntax import Relation, as_assumptions, as_relation, canonical
 
 
 class StepError(Exception):
@@ -45,33 +41,19 @@ class StepError(Exception):
         return [f"StepError: {self}"]
 
 
-@dataclass(frozen=True)
-class Content:
-    """What a result holds; only `derive` and `cite` make one."""
-
-    name: str
-    statement: Relation
-    assumptions: tuple[Relation, ...]
-    fixed: frozenset[Any]
-    rests_on: tuple[Result, ...] = ()
-    lines: tuple[render.Line, ...] = ()
-    source: str | None = None
-    clause: str | None = None
-    induction: render.Induction | None = None
-
-
 class Result:
     """A statement that `derive` proved or that `cite` took from elsewhere.
 
     It prints as a typeset derivation in a notebook, and as text in a terminal.
     """
 
-    __slots__ = ("_content",)
+    __slots__ = ("_content", "_rests_on")
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, rests_on: tuple[Result, ...] = ()) -> None:
         if not isinstance(content, Content):
             raise TypeError("a Result comes from derive(...) or cite(...)")
         self._content = content
+        self._rests_on = rests_on
 
     @property
     def name(self) -> str:
@@ -106,7 +88,7 @@ class Result:
     @property
     def rests_on(self) -> tuple[Result, ...]:
         """The results that its checks used."""
-        return self._content.rests_on
+        return self._rests_on
 
     def at(self, values: Mapping[Any, Any]) -> Any:
         """A special case, to give as the reason for a step.
@@ -121,51 +103,25 @@ class Result:
         conditions = tuple(each.map(canonical) for each in content.assumptions)
         return Claim(content.statement.map(canonical), conditions, content.fixed, self)
 
-    def _records(self, found: dict[Result, dict[str, Any]] | None = None) -> list[dict[str, Any]]:
-        """The ledger's entries for all that this rests on, and last for itself."""
-        found = {} if found is None else found
-        for result in self.rests_on:
-            if result not in found:
-                result._records(found)
-        content = self._content
-        rests_on = [found[result]["id"] for result in self.rests_on]
-        relations = [each.sides for each in (content.statement, *content.assumptions)]
-        operators = [each.operator for each in (content.statement, *content.assumptions)]
-        spelled = repr((self.name, self.status, sp.srepr(relations), operators, rests_on))
-        found[self] = {
-            "id": hashlib.sha256(spelled.encode()).hexdigest()[:12],
-            "name": self.name,
-            "kind": self.status,
-            "statement": str(content.statement),
-            "assumptions": [str(each) for each in content.assumptions],
-            "latex": render.relation_latex(content.statement),
-            "source": content.source,
-            "clause": content.clause,
-            "rests_on": rests_on,
-        }
-        return list(found.values())
+    def _records(self) -> list[dict[str, Any]]:
+        return _showing.records(self._content)
 
     def __repr__(self) -> str:
-        return render.as_text(self._content)
+        return _showing.as_text(self._content)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         return {
-            "text/html": render.as_html(self._content),
-            "text/latex": render.as_latex(self._content),
+            "text/html": _showing.as_html(self._content),
+            "text/latex": _showing.as_latex(self._content),
             LEDGER_MIME: {"results": self._records(), "confirmations": []},
         }
 
 
 def check_labels(name: str, expressions: list[sp.Basic]) -> None:
-    """Two different symbols that print alike would make the page say something unchecked."""
-    seen: dict[str, sp.Basic] = {}
-    written = list(nodes(sp.Tuple(*expressions)))
-    ranges = [each for each in written if isinstance(each, Variable) and not each.index]
-    for node in [*written, *nodes(sp.Tuple(*(end for x in ranges for end in (x.low, x.high))))]:
-        if isinstance(node, sp.Symbol):
-            subscript = "_" * (isinstance(node, Variable) and bool(node.index))
-            if seen.setdefault(sp.latex(node) + subscript, node) != node:
-                raise StepError(f'"{name}": two different symbols are both written {node}')
+    try:
+        _showing.check_labels(name, expressions)
+    except _showing.LabelClash as clash:
+        raise StepError(str(clash)) from None
 
 
 def assume(name: str, assumptions: tuple[Relation, ...], timeout: float) -> Scope:

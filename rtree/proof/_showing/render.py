@@ -3,53 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
-from rtree.proof._chains.syntax import canonical
 from rtree.proof._nodes import LATEX_OPERATORS, Named, Variable
 from rtree.proof._written import Relation, nodes, print_order
 
-if TYPE_CHECKING:
-    from rtree.proof._chains.results import Content, Result
-
-_TEX_ESCAPES = {char: "\\" + char for char in "#$%&_{}"}
-_TEX_ESCAPES |= {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-
-
-@dataclass(frozen=True)
-class Line:
-    relation: Relation
-    words: str
-    uses: tuple[Result, ...]
-    uses_hypothesis: bool
-    certificate: tuple[str, ...]
-
-    @property
-    def mark(self) -> str:
-        cited = any(result.status == "cited" for result in self.uses)
-        return "from a cited fact" if cited else "checked"
-
-    @property
-    def reason(self) -> str:
-        names = [_title(result._content) for result in self.uses]
-        names += ["the induction hypothesis"] * self.uses_hypothesis
-        return "; ".join(filter(None, [self.words, "by " + ", ".join(names) if names else ""]))
-
-
-@dataclass(frozen=True)
-class Induction:
-    symbol: sp.Symbol
-    first: sp.Integer
-    certificate: tuple[str, ...]
-
-    def phrase(self, math: Callable[[str], str]) -> str:
-        start = math(f"{latex(self.symbol)} = {self.first}")
-        return f"By induction on {math(latex(self.symbol))}, from {start}."
+from .content import Content, Induction, Line
+from .escaping import html_math, html_text, tex_text
 
 
 class _Printer(LatexPrinter):
@@ -100,21 +64,14 @@ def relation_latex(relation: Relation) -> str:
     return f"{latex(relation.left)} {LATEX_OPERATORS[relation.operator]} {latex(relation.right)}"
 
 
-def tex_text(text: str) -> str:
-    return "".join(_TEX_ESCAPES.get(char, char) for char in " ".join(text.split()))
+def _phrase(base: Induction, math: Callable[[str], str]) -> str:
+    start = math(f"{latex(base.symbol)} = {base.first}")
+    return f"By induction on {math(latex(base.symbol))}, from {start}."
 
 
-def html_text(text: str) -> str:
-    """Text that neither the browser nor MathJax will interpret."""
-    return f'<span class="tex2jax_ignore mathjax_ignore">{escape(text)}</span>'
-
-
-def html_math(tex: str) -> str:
-    return rf'<span class="math">\({escape(tex, quote=False)}\)</span>'
-
-
-def _title(content: Content) -> str:
-    return f"“{content.name}”" + (f" ({content.clause})" if content.clause else "")
+def _free(expression: sp.Basic) -> set[sp.Symbol]:
+    found = expression.free_symbols
+    return set().union(*(_free(x.meaning) if isinstance(x, Named) else {x} for x in found))
 
 
 def _provenance(content: Content) -> str:
@@ -126,7 +83,7 @@ def _conditions(content: Content, math: Callable[[str], str]) -> str:
     sides = sp.Tuple(*(each.sides for each in (content.statement, *content.assumptions)))
     assumptions = list(content.assumptions)
     groups: dict[tuple[str, str], list[str]] = {}
-    for symbol in sorted(canonical(sides).free_symbols, key=str):
+    for symbol in sorted(_free(sides), key=str):
         if isinstance(symbol, Variable) and (symbol in content.fixed or symbol.index):
             continue
         words, limit = _domain(symbol, assumptions)
@@ -180,11 +137,11 @@ def _spaced(pieces: list[str]) -> list[str]:
 
 def as_text(content: Content) -> str:
     status = f"cited: {content.source}" if content.source else "proved"
-    rows = [f"{_title(content)}, {status}"]
+    rows = [f"{content.title}, {status}"]
     if content.assumptions:
         rows.append("  assuming " + ", ".join(map(str, content.assumptions)))
     if content.induction:
-        rows.append("  " + content.induction.phrase(str))
+        rows.append("  " + _phrase(content.induction, str))
     rows.append(f"  {content.statement.left if content.lines else content.statement}")
     for line in content.lines:
         note = "; ".join(filter(None, [line.reason, line.mark]))
@@ -222,7 +179,7 @@ def as_html(content: Content) -> str:
     if content.induction:
         base = content.induction
         parts.append(
-            _html_row(base.phrase(html_math), "the base case", "checked", base.certificate)
+            _html_row(_phrase(base, html_math), "the base case", "checked", base.certificate)
         )
     for pieces, line in _rows(content):
         formula = " ".join(map(html_math, _spaced(pieces)))
@@ -245,7 +202,7 @@ def as_latex(content: Content) -> str:
         title += f" for {conditions}"
     rows = [title + r"\par\nopagebreak"]
     if content.induction:
-        rows.append(content.induction.phrase("${}$".format) + r"\par")
+        rows.append(_phrase(content.induction, "${}$".format) + r"\par")
     for pieces, line in _rows(content):
         formula = " ".join(f"${piece}$" for piece in _spaced(pieces))
         note = "; ".join(filter(None, [line.mark, line.reason])) if line else _provenance(content)

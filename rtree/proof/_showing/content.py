@@ -1,0 +1,65 @@
+"""All that is shown of a result, as plain data. Equal content is not the same result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy as sp
+
+from rtree.proof._written import Relation
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """One step, with the results that its check used."""
+
+    relation: Relation
+    words: str
+    uses: tuple[Content, ...] = field(repr=False)
+    uses_hypothesis: bool
+    certificate: tuple[str, ...]
+
+    @property
+    def mark(self) -> str:
+        cited = any(used.status == "cited" for used in self.uses)
+        return "from a cited fact" if cited else "checked"
+
+    @property
+    def reason(self) -> str:
+        names = [used.title for used in self.uses]
+        names += ["the induction hypothesis"] * self.uses_hypothesis
+        return "; ".join(filter(None, [self.words, "by " + ", ".join(names) if names else ""]))
+
+
+@dataclass(frozen=True, eq=False)
+class Induction:
+    """The variable of an induction, its first value, and the check of the base case."""
+
+    symbol: sp.Symbol
+    first: sp.Integer
+    certificate: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    """A result. `fixed` holds the symbols, variables and functions that cited facts are about."""
+
+    name: str
+    statement: Relation
+    assumptions: tuple[Relation, ...]
+    fixed: frozenset[Any]
+    rests_on: tuple[Content, ...] = field(default=(), repr=False)
+    lines: tuple[Line, ...] = ()
+    source: str | None = None
+    clause: str | None = None
+    induction: Induction | None = None
+    laws: tuple[str, ...] = ()
+
+    @property
+    def status(self) -> str:
+        return "proved" if self.source is None else "cited"
+
+    @property
+    def title(self) -> str:
+        return f"“{self.name}”" + (f" ({self.clause})" if self.clause else "")
