@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rtree.proof._core.numbers import Point, Undefined, Unsure, precision, root_value
 from rtree.proof._core.rules import Goal, Step, Use, instance, query
@@ -12,9 +12,7 @@ from rtree.proof._core.solver import integer_valued, run
 from rtree.proof._core.terms import BINDERS, Invalid, Term, implies
 from rtree.proof._search import lemmas
 from rtree.proof._search.equations import connected, occurrences
-
-if TYPE_CHECKING:
-    from rtree.proof._search.prover import Prover
+from rtree.proof._search.method import Search
 
 _ROUNDS = 12
 _SMALL_FACT = 9
@@ -54,7 +52,7 @@ class _Model(Point):
             return False
 
 
-def by_arithmetic(prover: Prover, goal: Goal, effort: int, wide: bool = False) -> Step | None:
+def by_arithmetic(prover: Search, goal: Goal, effort: int, wide: bool = False) -> Step | None:
     linked = connected(goal.facts, goal.claim.free) if goal.claim.free else goal.facts
     small = [f for f in linked if f.size <= _SMALL_FACT and not lemmas.opaque_terms(f)]
     kept = set(small)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import fmpq
 
@@ -41,6 +41,7 @@ from rtree.proof._search.equations import (
 from rtree.proof._search.lemmas import opaque_terms
 from rtree.proof._search.limits import find_limit
 from rtree.proof._search.linear import line
+from rtree.proof._search.method import Search
 from rtree.proof._search.path import Path
 from rtree.proof._search.sampling import (
     edges,
@@ -53,14 +54,11 @@ from rtree.proof._search.sampling import (
     value,
 )
 
-if TYPE_CHECKING:
-    from rtree.proof._search.prover import Prover
-
 _SHARES = (fmpq(1), fmpq(1, 2), fmpq(1, 50), fmpq(4, 5), fmpq(1, 5))
 SLOPE = "the sign of the derivative"
 
 
-def by_factors(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_factors(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Find the sign of each factor, splitting into cases on one that changes its sign."""
     op = goal.claim.op
     factors = factorise(goal.claim.gap)[1]
@@ -91,7 +89,7 @@ def by_factors(prover: Prover, goal: Goal, depth: int) -> Step | None:
     )
 
 
-def by_raising(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_raising(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Put a root on one side, and raise both sides to its power."""
     gap = canonical(goal.claim.gap)
     roots = [
@@ -129,7 +127,7 @@ def suits_logarithms(gap: Term) -> bool:
     return len(shapes) <= 2 or curved or len(gap.free) == 1
 
 
-def by_logarithms(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_logarithms(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Take the logarithm of both sides."""
     summands = parts(canonical(goal.claim.gap), "add")
     growing = [
@@ -152,7 +150,7 @@ def by_logarithms(prover: Prover, goal: Goal, depth: int) -> Step | None:
     return None
 
 
-def by_arctangents(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_arctangents(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Add up the arctangents of a claim into one."""
     gap = goal.claim.gap
     slopes = [
@@ -173,7 +171,7 @@ def by_arctangents(prover: Prover, goal: Goal, depth: int) -> Step | None:
     return path.close(1)
 
 
-def _forms(prover: Prover, goal: Goal, x: Term) -> Iterator[tuple[Term, Term]]:
+def _forms(prover: Search, goal: Goal, x: Term) -> Iterator[tuple[Term, Term]]:
     """(f, m) with gap = f * m and m positive. Dividing frees a logarithm from its coefficient."""
     gap = canonical(goal.claim.gap)
     for atom in sorted(atoms(gap), reverse=True):
@@ -233,7 +231,7 @@ def _moving(goal: Goal) -> list[Term]:
     return sorted(usable, key=lambda x: sum(t.has(x) for t in terms) or 99)
 
 
-def by_monotonicity(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_monotonicity(prover: Search, goal: Goal, depth: int) -> Step | None:
     options: list[tuple[Any, ...]] = []
     for x in _moving(goal):
         for f, multiple in _forms(prover, goal, x):
@@ -312,9 +310,7 @@ def _from_anchor(
         return None
     away = gt if strict or end is not anchor else ge
     for side in (1, -1):
-        if -side not in sides and (
-            anchor in INFINITE or prover.shows(path.goal, away(side * (x - anchor), 0))
-        ):
+        if -side not in sides and (anchor in INFINITE or path.shows(away(side * (x - anchor), 0))):
             return path.finish(rising(path.goal, side))
     if away is ge:
         return path.cases(ge(x, anchor), lambda c: on(c, 1), lambda c: on(c, -1))
@@ -332,7 +328,7 @@ def _from_anchor(
     )
 
 
-def by_concavity(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_concavity(prover: Search, goal: Goal, depth: int) -> Step | None:
     """A concave function is least at an end of an interval."""
     op, f = goal.claim.op, canonical(goal.claim.gap)
     for x in _moving(goal) if op != "eq" else ():
@@ -370,7 +366,7 @@ def numeric_range(goal: Goal, x: Term) -> tuple[Any, Any]:
     return ends[0], ends[1]
 
 
-def by_bisection(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_bisection(prover: Search, goal: Goal, depth: int) -> Step | None:
     f = goal.claim.gap
     box = [(x, *numeric_range(goal, x)) for x in variables(f)]
     if (
@@ -404,7 +400,7 @@ def _interior_zeros(goal: Goal, f: Term, x: Term, low: Any, high: Any) -> list[T
     ]
 
 
-def by_pieces(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_pieces(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Cut the range of the only variable, so that each piece is monotone or clear of zero."""
     if len(goal.claim.free) != 1 or goal.claim.op == "eq":
         return None
@@ -419,7 +415,7 @@ def by_pieces(prover: Prover, goal: Goal, depth: int) -> Step | None:
     return None
 
 
-def _cuts(prover: Prover, goal: Goal, x: Term, low: Any, high: Any) -> Iterator[Term]:
+def _cuts(prover: Search, goal: Goal, x: Term, low: Any, high: Any) -> Iterator[Term]:
     f = next(_forms(prover, goal, x))[0]
     slope = derivative(f, x)
     if low is None and high is None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from rtree.proof._core.algebra import canonical, polynomial_in
 from rtree.proof._core.rules import Goal, Step
@@ -28,11 +27,9 @@ from rtree.proof._search.equations import (
     variables,
 )
 from rtree.proof._search.lemmas import opaque_terms
+from rtree.proof._search.method import Search
 from rtree.proof._search.path import Path
 from rtree.proof._search.sampling import plausible, samples, signs, verdict
-
-if TYPE_CHECKING:
-    from rtree.proof._search.prover import Prover
 
 
 def use_equations(path: Path) -> None:
@@ -101,7 +98,7 @@ def project(path: Path) -> None:
     _drop_redundant(path)
 
 
-def _split(prover: Prover, goal: Goal, condition: Term, depth: int) -> Step | None:
+def _split(prover: Search, goal: Goal, condition: Term, depth: int) -> Step | None:
     again = prover.at_depth(depth)
     return Path(prover, goal).cases(condition, again, again)
 
@@ -136,7 +133,7 @@ def split_condition(goal: Goal) -> Iterator[tuple[Term, set[bool | str | None]]]
             yield condition, seen
 
 
-def by_cases(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_cases(prover: Search, goal: Goal, depth: int) -> Step | None:
     for condition, seen in split_condition(goal):
         if seen >= {True, False} or not any(
             prover.shows(goal, c) for c in (condition, negation(condition))
@@ -145,7 +142,7 @@ def by_cases(prover: Prover, goal: Goal, depth: int) -> Step | None:
     return None
 
 
-def by_disjunct(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_disjunct(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Prove a disjunction by its most complex part, supposing that the others fail."""
     options = sorted(goal.claim.args, key=lambda f: (not plausible(goal.asking(f)), -f.size))
     for chosen in options[:2]:
@@ -157,7 +154,7 @@ def by_disjunct(prover: Prover, goal: Goal, depth: int) -> Step | None:
     return None
 
 
-def by_sign(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_sign(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Prove that two sides differ, by showing which is larger."""
     gap = goal.claim.gap
     seen = signs(goal, gap)

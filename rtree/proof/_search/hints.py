@@ -26,23 +26,10 @@ from rtree.proof._core.terms import (
     subterms,
     tidy,
 )
+from rtree.proof._search.lemmas import FUNCTIONS
 
 _SYMPY: dict[str, Callable[..., Any]] = {
-    **{
-        name: getattr(sp, name)
-        for name in (
-            "exp",
-            "log",
-            "sin",
-            "cos",
-            "atan",
-            "asin",
-            "erf",
-            "gamma",
-            "binomial",
-            "floor",
-        )
-    },
+    **{name: getattr(sp, name) for name in FUNCTIONS},
     **{"add": sp.Add, "mul": sp.Mul, "pow": sp.Pow, "abs": sp.Abs, "max": sp.Max, "min": sp.Min},
     **{"pi": lambda: sp.pi, "euler": lambda: sp.EulerGamma},
     **{"oo": lambda: sp.oo, "-oo": lambda: -sp.oo, "and": sp.And, "or": sp.Or},

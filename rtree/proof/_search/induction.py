@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from rtree.proof._core.rules import Goal, Step
 from rtree.proof._core.series import harmonic
 from rtree.proof._core.terms import (
@@ -18,11 +16,9 @@ from rtree.proof._core.terms import (
 )
 from rtree.proof._search.equations import bounds, occurrences, variables
 from rtree.proof._search.linear import by_fact, line
+from rtree.proof._search.method import Search
 from rtree.proof._search.path import Path
 from rtree.proof._search.sampling import nearby, plausible, value
-
-if TYPE_CHECKING:
-    from rtree.proof._search.prover import Prover
 
 
 def integer_range(goal: Goal, n: Term) -> tuple[int | None, int | None]:
@@ -64,7 +60,7 @@ def _carries_over(goal: Goal, n: Term, start: Term) -> bool:
     return any(plausible(later.asking(ge(m, substitute(m, {n: n - 1})))) for m in measures)
 
 
-def by_induction(prover: Prover, goal: Goal, depth: int, promising: bool = True) -> Step | None:
+def by_induction(prover: Search, goal: Goal, depth: int, promising: bool = True) -> Step | None:
     """Induction on each integer for which it looks promising, or else on each of the others."""
     if prover.inductions > int(
         promising and bool(occurrences(("sum", "product", "gamma"), goal.claim))
@@ -84,7 +80,7 @@ def by_induction(prover: Prover, goal: Goal, depth: int, promising: bool = True)
     return None
 
 
-def one_by_one(prover: Prover, goal: Goal, n: Term, low: int, high: int, depth: int) -> Step | None:
+def one_by_one(prover: Search, goal: Goal, n: Term, low: int, high: int, depth: int) -> Step | None:
     """Prove the goal for each value of ``n``, halving the range so that the proof stays shallow."""
     path = Path(prover, goal)
     if low >= high:
@@ -97,7 +93,7 @@ def one_by_one(prover: Prover, goal: Goal, n: Term, low: int, high: int, depth: 
     )
 
 
-def by_enumeration(prover: Prover, goal: Goal, depth: int, most: int) -> Step | None:
+def by_enumeration(prover: Search, goal: Goal, depth: int, most: int) -> Step | None:
     for n in integers(goal):
         low, high = integer_range(goal, n)
         if low is not None and high is not None and high - low < most:
@@ -105,7 +101,7 @@ def by_enumeration(prover: Prover, goal: Goal, depth: int, most: int) -> Step | 
     return None
 
 
-def by_small_cases(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_small_cases(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Treat the first few values of an integer apart from the rest."""
     for n in _recursive_in(goal)[:2] or integers(goal)[:1]:
         low = integer_range(goal, n)[0]
@@ -123,7 +119,7 @@ def by_small_cases(prover: Prover, goal: Goal, depth: int) -> Step | None:
     return None
 
 
-def by_parity(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_parity(prover: Search, goal: Goal, depth: int) -> Step | None:
     for t in occurrences(("pow",), goal.claim):
         b, e = t.args
         if e.free and not plausible(goal.asking(ge(b, 0))) and prover.shows(goal, ge(0, b)):
@@ -143,7 +139,7 @@ def by_parity(prover: Prover, goal: Goal, depth: int) -> Step | None:
     return None
 
 
-def by_known_bounds(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_known_bounds(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Replace gamma, a binomial or a harmonic number by one of its classical bounds."""
     if goal.claim.op == "eq":
         return None

@@ -27,32 +27,16 @@ from rtree.proof._core.terms import (
 from rtree.proof._search.sampling import simplest
 
 _MAX_PAIRS = 7
+FUNCTIONS = ("exp", "log", "sin", "cos", "atan", "asin", "erf", "gamma", "binomial", "floor")
+_OPAQUE = (*FUNCTIONS, "pi", "euler", "root", "sum", "product", "integral")
 
 
 def opaque_terms(*formulas: Term) -> list[Term]:
     """The subterms whose meaning z3 does not know in full."""
-    ops = (
-        "exp",
-        "log",
-        "sin",
-        "cos",
-        "atan",
-        "asin",
-        "erf",
-        "gamma",
-        "binomial",
-        "floor",
-        "pi",
-        "euler",
-        "root",
-        "sum",
-        "product",
-        "integral",
-    )
     return [
         t
         for t in subterms(*formulas)
-        if t.op in ops
+        if t.op in _OPAQUE
         or (t.op == "pow" and not (t.args[1].is_whole and abs(t.args[1].value) <= 400))
     ]
 

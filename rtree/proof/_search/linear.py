@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from rtree.proof._core.algebra import atoms, canonical, coefficients
 from rtree.proof._core.rules import Goal, Step
 from rtree.proof._core.terms import Term, compare, ge, gt
 from rtree.proof._search.arithmetic import by_arithmetic
+from rtree.proof._search.method import Search
 from rtree.proof._search.path import Path
 from rtree.proof._search.sampling import plausible, signs
-
-if TYPE_CHECKING:
-    from rtree.proof._search.prover import Prover
 
 
 def line(t: Term, atom: Term) -> tuple[Term, Term] | None:
@@ -47,12 +43,12 @@ def remainders(goal: Goal, fact: Term) -> list[tuple[Term, Term]]:
     return list(dict.fromkeys(found))
 
 
-def _combine(path: Path) -> Step | None:
-    return path.close() or path.finish(by_arithmetic(path.prover, path.goal, 10**6, wide=True))
+def _combine(prover: Search, path: Path) -> Step | None:
+    return path.close() or path.finish(by_arithmetic(prover, path.goal, 10**6, wide=True))
 
 
 def by_fact(
-    prover: Prover, goal: Goal, depth: int, facts: tuple[Term, ...] | None = None
+    prover: Search, goal: Goal, depth: int, facts: tuple[Term, ...] | None = None
 ) -> Step | None:
     """Replace an atom of the claim by the bound that a fact gives it."""
     op = goal.claim.op
@@ -74,6 +70,6 @@ def by_fact(
             ):
                 continue
             alone = prover.from_facts(without.facts, depth - 1)
-            if path.advance("have", left, by=alone) and (proof := _combine(path)):
+            if path.advance("have", left, by=alone) and (proof := _combine(prover, path)):
                 return proof
     return None

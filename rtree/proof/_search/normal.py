@@ -23,7 +23,7 @@ from rtree.proof._core.terms import (
     parts,
     subterms,
 )
-from rtree.proof._search import integrals, sums
+from rtree.proof._search import integral_forms, sums
 from rtree.proof._search.equations import dependencies, factorise, occurrences
 from rtree.proof._search.path import Path
 from rtree.proof._search.sampling import nearby, samples, sign_at, signs, value
@@ -108,7 +108,7 @@ def positive_factors(path: Path, u: Term) -> list[Term] | None:
     for f, e in factors:
         seen = signs(path.goal, f) - {None}
         side = -1 if -1 in seen else 1
-        if -side not in seen and path.prover.shows(path.goal, gt(side * f, 0)):
+        if -side not in seen and path.shows(gt(side * f, 0)):
             constant *= side ** abs(e)
             found += (
                 [num(e), side * f]
@@ -216,6 +216,11 @@ def _inverse_angle(path: Path, t: Term, depth: int) -> bool:
     )
 
 
+def _integral(path: Path, t: Term, depth: int) -> bool:
+    forms = integral_forms.rewritings(path, t, depth, normalise)
+    return any(path.rewrite(r.law, *r.args, depth=r.depth) for r in forms)
+
+
 def _offsets(terms: list[Term]) -> list[tuple[Term, Term]]:
     """Pairs (u, v) of the terms where u - v is a positive integer, and v is the least such."""
     found = []
@@ -309,5 +314,5 @@ _METHODS: dict[str, Callable[[Path, Term, int], bool]] = {
     **dict.fromkeys(("atan", "asin", "erf"), _inverse_angle),
     **dict.fromkeys(("sum", "product"), sums.evaluate),
     **{"floor": _floor, "log": _log, "pow": _power, "gamma": _gamma, "binomial": _binomial},
-    **{"exp": lambda path, t, depth: False, "integral": integrals.evaluate},
+    **{"exp": lambda path, t, depth: False, "integral": _integral},
 }

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
+from rtree.proof._core.domain import holds
 from rtree.proof._core.rules import Goal, Step, subgoals
 from rtree.proof._core.terms import Invalid, Term
 
-if TYPE_CHECKING:
-    from rtree.proof._search.prover import Prover
-
 Continuation = Callable[[Goal], Step | None]
+
+
+class Proves(Protocol):
+    """All that a path needs of a prover."""
+
+    def prove(self, goal: Goal, depth: int, /) -> Step | None: ...
 
 
 class Path:
     """A run of steps, each of which leaves one main goal. The prover closes the side goals."""
 
-    def __init__(self, prover: Prover, goal: Goal) -> None:
+    def __init__(self, prover: Proves, goal: Goal) -> None:
         self.prover, self.goal = prover, goal
         self._steps: list[Step] = []
 
@@ -38,6 +42,10 @@ class Path:
             self._steps.append(Step(rule, args, tuple(proofs)))
             self.goal = main
         return True
+
+    def shows(self, formula: Term) -> bool:
+        """Whether the formula follows at once from the facts. No step is taken."""
+        return self.prover.prove(self.goal.asking(holds(formula, self.goal.known)), 0) is not None
 
     def have(self, formula: Term, depth: int = 0) -> bool:
         return formula in self.goal.facts or self.advance("have", formula, depth=depth)
@@ -64,7 +72,7 @@ class Path:
     def cases(self, condition: Term, yes: Continuation, no: Continuation) -> Step | None:
         proofs = []
         goals = subgoals(self.goal, "cases", condition)
-        for goal, method in zip(goals, (self.prover.at_depth(1), yes, no), strict=True):
+        for goal, method in zip(goals, (lambda g: self.prover.prove(g, 1), yes, no), strict=True):
             if (proof := method(goal)) is None:
                 return None
             proofs.append(proof)

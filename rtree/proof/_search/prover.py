@@ -2,37 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 
-from rtree.proof._core.domain import holds
 from rtree.proof._core.rules import Goal, Step, subgoals
 from rtree.proof._core.terms import FALSE, TRUE, Invalid, Term, fresh, subterms
 from rtree.proof._search import calculus, cases, induction, integrals, linear, sums
 from rtree.proof._search.arithmetic import by_arithmetic
 from rtree.proof._search.equations import occurrences
 from rtree.proof._search.lemmas import opaque_terms
+from rtree.proof._search.method import Method, OutOfSteps, Search
 from rtree.proof._search.normal import normalise
-from rtree.proof._search.path import Continuation, Path
+from rtree.proof._search.path import Path
 from rtree.proof._search.sampling import plausible
 
 QUICK_EFFORT = 200_000
 LONG_EFFORT = 3_000_000
 _RESERVE = (3, 4, 6, 12)  # at each level of nesting, one step in this many is held back
 _TRANSCENDENTAL = ("exp", "log", "sin", "cos", "atan", "asin", "erf", "gamma", "sum", "product")
-Method = Callable[["Prover", Goal, int], Step | None]
 
 
-class OutOfSteps(Exception):
-    """The search has used its allowance."""
-
-
-class Prover:
+class Prover(Search):
     """Depth 0 is logic, lemmas and z3; 1 adds rewriting; more allows calculus and induction."""
 
     def __init__(self) -> None:
-        self.steps_left = 0
-        self.inductions = 0
+        super().__init__()
         self._nesting = 0
         self._interruptions = 0
         self._proved: dict[Goal, Step] = {}
@@ -45,37 +38,6 @@ class Prover:
             return self.prove(goal, depth)
         except OutOfSteps:
             return None
-
-    def spend(self, steps: int) -> None:
-        self.steps_left -= steps
-        if self.steps_left < 0:
-            raise OutOfSteps
-
-    @contextmanager
-    def inside_induction(self) -> Iterator[None]:
-        self.inductions += 1
-        try:
-            yield
-        finally:
-            self.inductions -= 1
-
-    def from_facts(self, facts: tuple[Term, ...], depth: int) -> Continuation:
-        """Prove a goal from those of its facts that are among the given ones."""
-
-        def prove(goal: Goal) -> Step | None:
-            path = Path(self, goal)
-            path.keep(facts)
-            return path.close(depth)
-
-        return prove
-
-    normalise = staticmethod(normalise)
-
-    def at_depth(self, depth: int) -> Continuation:
-        return lambda goal: self.prove(goal, depth)
-
-    def shows(self, goal: Goal, formula: Term) -> bool:
-        return self.prove(goal.asking(holds(formula, goal.known)), 0) is not None
 
     def prove(self, goal: Goal, depth: int) -> Step | None:
         depth = max(depth, 0)
@@ -232,7 +194,7 @@ class Prover:
         yield lambda p, g, d: induction.by_induction(p, g, d, promising=False)
 
 
-def _with_bounds(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def _with_bounds(prover: Search, goal: Goal, depth: int) -> Step | None:
     path = Path(prover, goal)
     calculus.add_bounds(path)
     return path.close(depth) if path.goal != goal else None

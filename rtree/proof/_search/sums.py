@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import permutations
-from typing import TYPE_CHECKING
 
 from rtree.proof._core.algebra import canonical, polynomial_in
 from rtree.proof._core.domain import in_range
@@ -37,11 +36,9 @@ from rtree.proof._search.gosper import antidifference, antiquotient
 from rtree.proof._search.hints import antiderivative
 from rtree.proof._search.limits import find_limit
 from rtree.proof._search.linear import by_fact, combination
+from rtree.proof._search.method import Search
 from rtree.proof._search.path import Path
 from rtree.proof._search.sampling import plausible, signs
-
-if TYPE_CHECKING:
-    from rtree.proof._search.prover import Prover
 
 TERMWISE = "termwise comparison and telescoping"
 _MAX_WRITTEN = 64
@@ -170,7 +167,7 @@ def _few(count: Term) -> bool:
     return count.is_whole and 0 < count.value <= _MAX_WRITTEN
 
 
-def converges(prover: Prover, goal: Goal, t: Term, depth: int) -> Step | None:
+def converges(prover: Search, goal: Goal, t: Term, depth: int) -> Step | None:
     """Show that a series converges, or diverges, whichever the goal claims."""
     for law, args in _convergence_tests(goal, t):
         path = Path(prover, goal)
@@ -213,7 +210,7 @@ def add_sign(path: Path, t: Term) -> None:
             return
 
 
-def by_terms(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_terms(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Compare the summands of a claim with the terms of a telescoping sum."""
     if (found := combination(goal.claim.gap, "sum")) is None:
         return None
@@ -262,7 +259,7 @@ def _telescopes(t: Term, i: Term, body: Term, rest: Term, op: str) -> Iterator[T
             yield -body / (1 - ratio)
 
 
-def by_products(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_products(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Compare two products factor by factor, or turn a product into a sum of logarithms."""
     products = occurrences(("product",), goal.claim)
     for larger, smaller in permutations(products, 2):
@@ -280,7 +277,7 @@ def by_products(prover: Prover, goal: Goal, depth: int) -> Step | None:
     return path.close(depth - 1) if any(changed) else None
 
 
-def by_ranges(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_ranges(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Bring two sums or products to one range, by splitting, shifting or reversing."""
     iterated = occurrences(("sum", "product"), goal.claim)
     moves: list[tuple[str, tuple[Term, ...]]] = []
@@ -303,7 +300,7 @@ def by_ranges(prover: Prover, goal: Goal, depth: int) -> Step | None:
     return None
 
 
-def by_tilting(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_tilting(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Chernoff's method for the lower tail of a binomial sum: weight term i by w**(i - d)."""
     for t in occurrences(("sum",), goal.claim):
         i, body, _ = opened(goal, t)
@@ -341,7 +338,7 @@ def by_tilting(prover: Prover, goal: Goal, depth: int) -> Step | None:
     return None
 
 
-def by_full_series(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_full_series(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Write a partial sum as its series, where that has a closed form, less the tail."""
     for t in occurrences(("sum",), goal.claim) if goal.claim.op != "eq" else ():
         i, body, _ = opened(goal, t)
@@ -359,7 +356,7 @@ def by_full_series(prover: Prover, goal: Goal, depth: int) -> Step | None:
     return None
 
 
-def by_first_terms(prover: Prover, goal: Goal, depth: int) -> Step | None:
+def by_first_terms(prover: Search, goal: Goal, depth: int) -> Step | None:
     """Write out the first terms of a sum, so that a bound on its tail is tight enough."""
     if (
         goal.claim.op == "eq"
