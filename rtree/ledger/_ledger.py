@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from rtree.ledger._notebook import code_cells, load
 from rtree.ledger._records import Entry, Failure, Records, Simulation, read_records
+from rtree.proof._showing import plain_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -112,12 +113,12 @@ def assemble(runs: Sequence[Records], stored: Sequence[Records] = ()) -> Ledger:
     expected = [records for records in stored if records.notebook in broken]
     entries, current_id = _entries(runs, expected)
     confirmations = _confirmations(runs, expected, current_id)
-    blamed = {failure.result for failure in failures}
+    blamed = set(map(_blamed_name, failures))
     failed = {
         current_id[entry.id]
         for records in [*runs, *expected]
         for entry in records.entries
-        if entry.name in blamed
+        if plain_text(entry.name) in blamed
     }
     graph = {entry.id: entry.rests_on for entry in entries.values()}
     for key in TopologicalSorter(graph).static_order():
@@ -134,6 +135,11 @@ def assemble(runs: Sequence[Records], stored: Sequence[Records] = ()) -> Ledger:
     names = tuple(run.notebook for run in runs)
     in_order = sorted(entries.values(), key=lambda entry: names.index(entry.notebook))
     return Ledger(names, tuple(in_order), failures)
+
+
+def _blamed_name(failure: Failure) -> str | None:
+    """A message may give the name as it is, or escaped for the terminal."""
+    return failure.result and plain_text(failure.result)
 
 
 def _status(entry: Entry, under: list[Entry]) -> str:
@@ -174,9 +180,11 @@ def _confirmations(
             # Shown twice is still one set of intervals, and is charged to the budget once.
             if all(replace(old, cell=new.cell) != new for old in listed):
                 listed.append(new)
-    blamed = {(each.notebook, each.cell, each.result) for run in runs for each in run.failures}
+    blamed = {
+        (each.notebook, each.cell, _blamed_name(each)) for run in runs for each in run.failures
+    }
     for records in expected:
-        names = {entry.id: entry.name for entry in records.entries}
+        names = {entry.id: plain_text(entry.name) for entry in records.entries}
         for key, old in records.confirmations:
             listed = found.setdefault(current_id[key], [])
             if all((new.notebook, new.cell) != (old.notebook, old.cell) for new in listed):

@@ -10,7 +10,7 @@ MIME_TYPE = "application/vnd.rtree.ledger+json"
 EXPECTS_ERROR_TAG = "raises-exception"
 
 # A failed check starts with its result's name; recall puts its own prefixes before that.
-_BLAME = re.compile(r'(?:[^"\n]*, cell \d+: \w+: )*"([^"\n]+)"')
+_BLAME = re.compile(r'(?:[^"\n]*, cell \d+: \w+: )*"([^"]+)"')
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,10 @@ class Entry:
     rests_on: tuple[str, ...]
     cites: tuple[str, ...] = ()
     confirmations: tuple[Simulation, ...] = ()
+    # None where the record is older than these keys: unknown, which is not the same as empty.
+    conditions: tuple[str, ...] | None = None
+    definitions: tuple[str, ...] | None = None
+    laws: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -121,7 +125,14 @@ def _entry(result: Any, notebook: str) -> Entry:
         source=result["source"],
         clause=result["clause"],
         rests_on=tuple(result["rests_on"]),
+        conditions=_strings(result.get("conditions")),
+        definitions=_strings(result.get("definitions")),
+        laws=_strings(result.get("laws")),
     )
+
+
+def _strings(values: Any) -> tuple[str, ...] | None:
+    return None if values is None else tuple(map(str, values))
 
 
 def _simulation(found: Any, notebook: str, cell: int) -> Simulation:

@@ -3,12 +3,15 @@
 import json
 import textwrap
 from dataclasses import asdict
+from typing import Any
 
 from rtree.ledger._ledger import FALSE_ALARM_LIMIT, Ledger
 from rtree.ledger._records import Entry, Failure, Simulation
+from rtree.proof._showing import plain_text
 
 FORMAT_VERSION = 1
 _WIDTH = 100
+_LATER_KEYS = ("conditions", "definitions", "laws")
 
 
 def as_json(ledger: Ledger, seed: int) -> str:
@@ -18,9 +21,14 @@ def as_json(ledger: Ledger, seed: int) -> str:
         "objections": ledger.objections,
         "seed": seed,
         "false_alarm_budget": ledger.false_alarm_budget,
-        **asdict(ledger),
+        **asdict(ledger, dict_factory=_recorded),
     }
     return json.dumps(report, indent=2)
+
+
+def _recorded(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Leave out the keys that an older record does not have."""
+    return {key: value for key, value in fields if value is not None or key not in _LATER_KEYS}
 
 
 def as_text(ledger: Ledger, seed: int) -> str:
@@ -28,7 +36,7 @@ def as_text(ledger: Ledger, seed: int) -> str:
     lines = []
     for notebook in ledger.notebooks:
         results = [result for result in ledger.results if result.notebook == notebook]
-        lines.append(notebook if results else f"{notebook}: no new results")
+        lines.append(plain_text(notebook if results else f"{notebook}: no new results"))
         for result in results:
             lines += _result_lines(result, labels)
         lines.append("")
@@ -67,17 +75,25 @@ def budget(ledger: Ledger) -> str:
 
 def _result_lines(result: Entry, labels: dict[str, str]) -> list[str]:
     status = result.kind if result.status == "stands" else result.status.upper()
+    given = [each for each in result.conditions or () if each not in result.assumptions]
     details = [
         ("states", result.statement),
+        ("for", "; ".join(given)),
         ("assuming", "; ".join(result.assumptions)),
+        ("where", "; ".join(result.definitions or ())),
         ("source", result.source or ""),
         ("rests on", "; ".join(labels[key] for key in result.rests_on)),
         ("cites", "; ".join(result.cites)),
+        ("laws", "; ".join(result.laws or ())),
         *(("simulation", _simulation_text(each)) for each in result.confirmations),
     ]
     return [
-        f"  [{status}] {label(result)}",
-        *(_wrapped(f"      {key + ':':<12}", text) for key, text in details if text),
+        f"  [{status}] {plain_text(label(result))}",
+        *(
+            _wrapped(f"      {key + ':':<12}", plain_text(str(text)))
+            for key, text in details
+            if text
+        ),
     ]
 
 
@@ -88,8 +104,9 @@ def _simulation_text(found: Simulation) -> str:
 
 
 def _failure_line(failure: Failure) -> str:
-    message = textwrap.indent(failure.message, " " * 6).strip()
-    return f"  {failure.notebook}, cell {failure.cell}: {failure.error}: {message}"
+    report = f"{failure.notebook}, cell {failure.cell}: {failure.error}: {failure.message}"
+    # The bar keeps a message's later lines from passing for the report's own.
+    return "  " + "\n      | ".join(map(plain_text, report.rstrip().split("\n")))
 
 
 def _wrapped(prefix: str, text: str) -> str:

@@ -15,6 +15,7 @@ from rtree.ledger._ledger import Ledger, assemble
 from rtree.ledger._notebook import CodeCell, code_cells, load
 from rtree.ledger._records import Failure, Records, read_records
 from rtree.ledger._seed import SEED_VARIABLE
+from rtree.proof._showing import plain_text
 
 _MOST_KERNELS = 4  # each may take a gigabyte
 
@@ -50,7 +51,7 @@ def _run(
     cancel: Event,
     bar: tqdm,
 ) -> Records:
-    bar.write(f"Running {name}", file=sys.stderr)
+    bar.write(f"Running {plain_text(name)}", file=sys.stderr)
     done: list[CodeCell] = []
     stopped = []
     try:
@@ -64,7 +65,7 @@ def _run(
     records.failures += stopped
     if not cancel.is_set():
         tally = f"{len(done)} of {len(cells)} cells ran, {len(records.failures)} failed"
-        bar.write(f"Finished {name}: {tally}", file=sys.stderr)
+        bar.write(f"Finished {plain_text(name)}: {tally}", file=sys.stderr)
     return records
 
 

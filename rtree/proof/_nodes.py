@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Callable
 from typing import Any
 
 import sympy as sp
 
 OPERATORS = ("==", "!=", "<=", "<", ">=", ">")
-LATEX_OPERATORS = dict(zip(OPERATORS, ("=", r"\ne", r"\le", "<", r"\ge", ">"), strict=True))
+# Filled by rtree.proof._showing, which imports this module.
+PRINTERS: dict[str, Callable[..., str]] = {}
 
 
 class _Labelled(sp.Symbol):
@@ -26,13 +27,10 @@ class _Labelled(sp.Symbol):
         return (*super()._hashable_content(), self._key)
 
     def _latex(self, printer: Any) -> str:
-        return self.name
+        return PRINTERS["tex"](self, printer)
 
     def _sympystr(self, printer: Any) -> str:
-        # In plain text a script E would pass for an expectation, and a star for a product.
-        text = self.name.replace(r"\mathcal{E}", "ℰ").replace("^*", "_star")
-        text = re.sub(r"\\(mathrm|mathcal|operatorname|left|right|text)\b", "", text)
-        return re.sub(r"[{}\\]", "", re.sub(r"(?<=[a-z])\\", "_", text))
+        return PRINTERS["text"](self, printer)
 
     def _sympyrepr(self, printer: Any) -> str:
         return f"{type(self).__name__}({self.name!r}, {self._key})"
@@ -78,15 +76,15 @@ class _Node(sp.Expr):
     is_real = True
     is_number = False
 
+    def _latex(self, printer: Any) -> str:
+        return PRINTERS["tex"](self, printer)
+
+    def _sympystr(self, printer: Any) -> str:
+        return PRINTERS["text"](self, printer)
+
 
 class Member(_Node):
     """One member of a family; the arguments are the family and the indices."""
-
-    def _latex(self, printer: Any) -> str:
-        return f"{self.args[0].name}_{{{','.join(map(printer._print, self.args[1:]))}}}"
-
-    def _sympystr(self, printer: Any) -> str:
-        return f"{self.args[0]}[{', '.join(map(printer._print, self.args[1:]))}]"
 
 
 class Indicator(_Node):
@@ -95,20 +93,6 @@ class Indicator(_Node):
     @property
     def operator(self) -> str:
         return OPERATORS[int(self.args[0])]
-
-    def event_latex(self, printer: Any) -> str:
-        left, right = map(printer._print, self.args[1:])
-        return f"{left} {LATEX_OPERATORS[self.operator]} {right}"
-
-    def event_text(self, printer: Any) -> str:
-        left, right = map(printer._print, self.args[1:])
-        return f"{left} {self.operator} {right}"
-
-    def _latex(self, printer: Any) -> str:
-        return rf"\mathbf{{1}}\left\{{{self.event_latex(printer)}\right\}}"
-
-    def _sympystr(self, printer: Any) -> str:
-        return f"1{{{self.event_text(printer)}}}"
 
 
 class Expectation(_Node):
@@ -121,18 +105,6 @@ class Expectation(_Node):
     @property
     def given(self) -> tuple[sp.Expr, ...]:
         return self.args[1:]
-
-    def _latex(self, printer: Any) -> str:
-        given = r" \,\middle|\, " + ", ".join(map(printer._print, self.given)) if self.given else ""
-        if isinstance(self.body, Indicator):
-            return rf"\mathbb{{P}}{{\left({self.body.event_latex(printer)}{given}\right)}}"
-        return rf"\mathbb{{E}}{{\left[{printer._print(self.body)}{given}\right]}}"
-
-    def _sympystr(self, printer: Any) -> str:
-        given = " | " + ", ".join(map(printer._print, self.given)) if self.given else ""
-        if isinstance(self.body, Indicator):
-            return f"P({self.body.event_text(printer)}{given})"
-        return f"E[{printer._print(self.body)}{given}]"
 
 
 def make_indicator(operator: str, left: sp.Expr, right: sp.Expr) -> Indicator:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 from sympy.core.relational import Relational
 
-from rtree.proof._nodes import Named
+from rtree.proof._nodes import PRINTERS, Named
 
 BINDERS = (sp.Sum, sp.Product, sp.Integral)
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
@@ -39,13 +39,7 @@ class Relation(NamedTuple):
         return sp.Tuple(self.left, self.right)
 
     def __str__(self) -> str:
-        left, right = (sp.sstr(side, order=print_order(side)) for side in self.sides)
-        return f"{left} {self.operator} {right}"
-
-
-def print_order(expression: sp.Basic) -> str | None:
-    """To sort terms SymPy evaluates the constant ones, which for an integral can take minutes."""
-    return "none" if any(not each.free_symbols for each in expression.atoms(*BINDERS)) else None
+        return PRINTERS["relation"](self)
 
 
 def as_expression(value: Any, role: str) -> sp.Expr:

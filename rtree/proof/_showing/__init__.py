@@ -1,10 +1,17 @@
 """Results as text, TeX and HTML. What is shown must be what was checked."""
 
+from . import hooks
 from .clashes import LabelClash, check_labels
 from .content import Content, Induction, Line
 from .escaping import html_math, html_text, plain_text, tex_text
+from .html_page import as_html
+from .latex_page import as_latex
 from .records import LEDGER_MIME, records
-from .render import as_html, as_latex, as_text, latex, relation_latex
+from .terminal import as_text
+from .tex_printer import latex, relation_latex
+from .text_printer import relation_text, text
+
+hooks.install()
 
 __all__ = [
     "LEDGER_MIME",
@@ -22,5 +29,7 @@ __all__ = [
     "plain_text",
     "records",
     "relation_latex",
+    "relation_text",
     "tex_text",
+    "text",
 ]

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 
 import sympy as sp
 
-from rtree.proof._nodes import Variable
+from rtree.proof._nodes import Information, Named, Variable
 from rtree.proof._written import nodes
+
+from .escaping import plain_text
 
 
 class LabelClash(ValueError):
@@ -15,12 +17,16 @@ class LabelClash(ValueError):
 
 
 def check_labels(name: str, expressions: Iterable[sp.Basic]) -> None:
-    """Two different symbols that print alike would make the page say something unchecked."""
+    """One label for two symbols is most likely a slip. Subtler likenesses get primes."""
     seen: dict[str, sp.Basic] = {}
     written = list(nodes(sp.Tuple(*expressions)))
     ranges = [each for each in written if isinstance(each, Variable) and not each.index]
     for node in [*written, *nodes(sp.Tuple(*(end for x in ranges for end in (x.low, x.high))))]:
         if isinstance(node, sp.Symbol):
             subscript = "_" * (isinstance(node, Variable) and bool(node.index))
-            if seen.setdefault(sp.latex(node) + subscript, node) != node:
-                raise LabelClash(f'"{name}": two different symbols are both written {node}')
+            label = (
+                node.name if isinstance(node, Variable | Named | Information) else sp.latex(node)
+            )
+            if seen.setdefault(label + subscript, node) != node:
+                message = f'"{name}": two different symbols are both written {node}'
+                raise LabelClash(plain_text(message))

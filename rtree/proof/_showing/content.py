@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -62,4 +63,6 @@ class Content:
 
     @property
     def title(self) -> str:
-        return f"“{self.name}”" + (f" ({self.clause})" if self.clause else "")
+        # A stray quotation mark would end the name early, and the rest would pass for a status.
+        name = re.sub("(“[^“”]*”)|”", lambda found: found[1] or '"', self.name)
+        return f"“{name}”" + (f" ({self.clause})" if self.clause else "")

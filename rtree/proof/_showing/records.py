@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import hashlib
+from copy import deepcopy
 from typing import Any
+from weakref import WeakKeyDictionary
 
-import sympy as sp
-
+from .conditions import conditions_of
 from .content import Content
-from .render import relation_latex
+from .tex_printer import TexPrinter
+from .text_printer import TextPrinter
+from .wording import Wording
 
 LEDGER_MIME = "application/vnd.rtree.ledger+json"
+_FINGERPRINTED = ("name", "kind", "statement", "latex", "conditions", "definitions", "rests_on")
+
+# Every display of a result repeats the records of all that it rests on.
+_made: WeakKeyDictionary[Content, dict[str, Any]] = WeakKeyDictionary()
 
 
 def records(content: Content) -> list[dict[str, Any]]:
@@ -21,26 +28,36 @@ def records(content: Content) -> list[dict[str, Any]]:
         current, remaining = path[-1]
         under = next((each for each in remaining if each not in found), None)
         if under is None:
-            found[current] = _record(current, [found[each]["id"] for each in current.rests_on])
+            if current not in _made:
+                _made[current] = _record(current, [found[each]["id"] for each in current.rests_on])
+            found[current] = _made[current]
             path.pop()
         else:
             path.append((under, iter(under.rests_on)))
-    return list(found.values())
+    return deepcopy(list(found.values()))
 
 
 def _record(content: Content, rests_on: list[str]) -> dict[str, Any]:
-    relations = [each.sides for each in (content.statement, *content.assumptions)]
-    operators = [each.operator for each in (content.statement, *content.assumptions)]
-    spelled = repr((content.name, content.status, sp.srepr(relations), operators, rests_on))
-    return {
-        "id": hashlib.sha256(spelled.encode()).hexdigest()[:12],
+    conditions = conditions_of(content)
+    printer = TextPrinter(conditions.survey)
+    wording = Wording(printer)
+    assumptions = wording.relations(conditions.assumptions)
+    record = {
         "name": content.name,
         "kind": content.status,
-        "statement": str(content.statement),
-        "assumptions": [str(each) for each in content.assumptions],
-        "latex": relation_latex(content.statement),
+        "statement": printer.relation(content.statement),
+        "assumptions": assumptions,
+        "latex": TexPrinter(conditions.survey).relation(content.statement),
         "source": content.source,
         "clause": content.clause,
         "rests_on": rests_on,
+        "conditions": [
+            *wording.each(conditions.parameters),
+            *assumptions,
+            *wording.each(conditions.randomness),
+        ],
+        "definitions": wording.definitions(conditions.names),
         "laws": list(content.laws),
     }
+    spelled = ascii([record[key] for key in _FINGERPRINTED])
+    return {"id": hashlib.sha256(spelled.encode()).hexdigest()[:12], **record}

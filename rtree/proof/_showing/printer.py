@@ -1,0 +1,249 @@
+"""What text and TeX share: an expression's structure, read from its arguments and never rebuilt."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from enum import IntEnum
+from typing import Any, ClassVar, NamedTuple, Self
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+from sympy.core.relational import Relational
+
+from rtree.proof._nodes import Expectation, Indicator, Member, Named
+from rtree.proof._written import BINDERS, Relation
+
+from .labels import Form, Label, label_of, skeleton
+from .naming import Naming
+from .ordering import ordered_factors, ordered_terms
+from .survey import Survey, hidden_in, mentions, variance_of
+
+
+class Level(IntEnum):
+    """How tightly something printed holds together."""
+
+    SUM = 0
+    PRODUCT = 1
+    POWER = 2
+    ATOM = 3
+
+
+class Printed(NamedTuple):
+    text: str
+    level: Level = Level.ATOM
+    # What to print instead, if it would swallow a factor or a term that follows it.
+    before_factor: str | None = None
+    before_term: str | None = None
+
+
+class Limit(NamedTuple):
+    variable: str
+    ends: list[str]
+
+
+def digits(number: int) -> str:
+    return format(Decimal(number), "f")  # str refuses more than 4,300 digits
+
+
+class Printer(ABC):
+    """Prints the expressions of one survey, under one choice of names."""
+
+    form: ClassVar[Form]
+    operators: ClassVar[dict[str, str]]
+    minus: ClassVar[str]
+    positive_terms_first: ClassVar[bool]
+
+    def __init__(self, survey: Survey) -> None:
+        self._naming = Naming(survey, self.form)
+        self._copies: dict[sp.Symbol, int] = {}  # the indices in scope
+        self._placeholders: frozenset[sp.Symbol] = frozenset()  # free in a definition only
+
+    @classmethod
+    def of(cls, *expressions: sp.Basic) -> Self:
+        return cls(Survey(expressions))
+
+    def __call__(self, node: Any) -> str:
+        return self._print(node).text
+
+    def name(self, thing: Any) -> str:
+        return self._label(thing).written
+
+    def relation(self, relation: Relation) -> str:
+        return f"{self(relation.left)} {self.operators[relation.operator]} {self(relation.right)}"
+
+    def definition(self, name: Named) -> tuple[str, str]:
+        """A name, and what it stands for."""
+        self._placeholders = hidden_in(name)
+        meaning = self(name.meaning)
+        self._placeholders = frozenset()
+        return self(name), meaning
+
+    def pieces(self, node: sp.Expr) -> list[str]:
+        """The signed terms of a sum, between which a line may break."""
+        return self._terms(node) if isinstance(node, sp.Add) else [self(node)]
+
+    def _print(self, node: Any) -> Printed:
+        if isinstance(node, sp.Symbol):
+            return self._symbol(node)
+        if isinstance(node, sp.Add):
+            return Printed(" ".join(self._terms(node)), Level.SUM)
+        if isinstance(node, sp.Rational | sp.Mul) or _is_reciprocal(node):
+            negative, size = self._signed(node)
+            return Printed(self.minus + size.text, Level.SUM) if negative else size
+        if isinstance(node, sp.Pow):
+            return self._power(node.base, node.exp)
+        if isinstance(node, BINDERS):
+            return self._bind(node)
+        if isinstance(node, sp.UnevaluatedExpr):
+            return self._print(node.args[0])
+        if isinstance(node, Relational):
+            return Printed(self.relation(Relation(node.lhs, node.rel_op, node.rhs)), Level.SUM)
+        if isinstance(node, sp.Tuple):
+            return Printed(self._brackets(self._listed(node.args)))
+        if isinstance(node, AppliedUndef):
+            return self._call(self.name(node.func), self._listed(node.args))
+        if isinstance(node, Member):
+            return self._member(self._label(node.args[0]), [self(x) for x in node.args[1:]])
+        if isinstance(node, Indicator):
+            return self._indicator(self._event(node))
+        if isinstance(node, Expectation):
+            event = isinstance(node.body, Indicator)
+            body = self._event(node.body) if event else self(node.body)
+            return self._mean(body, self._listed(node.given), event)
+        if isinstance(node, sp.Max | sp.Min):
+            return self._function(node, ordered_factors(node.args))
+        return self._function(node, node.args) if node.args else self._constant(node)
+
+    def _listed(self, nodes: Iterable[sp.Basic]) -> str:
+        return ", ".join(map(self, nodes))
+
+    def _event(self, node: Indicator) -> str:
+        return self.relation(Relation(node.args[1], node.operator, node.args[2]))
+
+    def _at_least(self, printed: Printed, level: Level) -> Printed:
+        return printed if printed.level >= level else Printed(self._brackets(printed.text))
+
+    def _label(self, thing: Any) -> Label:
+        return self._naming.label(thing, self._copies.get(thing, 0))
+
+    def _symbol(self, symbol: sp.Symbol) -> Printed:
+        if isinstance(symbol, Named):
+            variance = variance_of(symbol)
+            if variance is not None:
+                return self._variance(self(variance))
+            if self._hides_an_index(symbol):
+                return self._print(symbol.meaning)
+            own = label_of(symbol, self.form)
+            if own.shape != "name" and skeleton(own.written) == skeleton(self(symbol.meaning)):
+                return Printed(own.written, Level.SUM)
+        label = self._label(symbol)
+        return Printed(label.written, self._level_of(label))
+
+    def _hides_an_index(self, name: Named) -> bool:
+        return any(
+            not mentions(name, index) or self._label(index) != label_of(index, self.form)
+            for index in hidden_in(name) & self._copies.keys()
+        )
+
+    def _bind(self, node: Any) -> Printed:
+        outer, limits = self._copies, []
+        for index, *ends in reversed(node.limits):
+            written_ends = [self(end) for end in ends]
+            free = self._naming.is_free(index) or index in self._placeholders
+            self._copies = {**self._copies, index: self._copies.get(index, free - 1) + 1}
+            limits.append(Limit(self.name(index), written_ends))
+        body = self._print(node.function)
+        self._copies = outer
+        return self._binder(node, body, limits[::-1])
+
+    def _terms(self, total: sp.Add) -> list[str]:
+        terms = [self._signed(term) for term in ordered_terms(total)]
+        if self.positive_terms_first:
+            terms.sort(key=lambda term: term[0])
+        pieces = []
+        for position, (negative, size) in enumerate(terms, 1):
+            size = self._at_least(size, Level.PRODUCT)
+            text = size.before_term if position < len(terms) and size.before_term else size.text
+            signs = ("", self.minus) if position == 1 else ("+ ", "- ")
+            pieces.append(signs[negative] + text)
+        return pieces
+
+    def _signed(self, node: sp.Expr) -> tuple[bool, Printed]:
+        """Whether a minus sign leads the node, and what follows the sign."""
+        if not (isinstance(node, sp.Rational | sp.Mul) or _is_reciprocal(node)):
+            return False, self._print(node)
+        factors = list(node.args) if isinstance(node, sp.Mul) else [node]
+        first = factors.pop(0) if isinstance(factors[0], sp.Rational) else None
+        top: list[Printed] = []
+        bottom: list[Printed] = []
+        for factor in ordered_factors(factors):
+            if not _is_reciprocal(factor):
+                top.append(self._print(factor))
+            elif factor.exp == -1:
+                bottom.append(self._print(factor.base))
+            else:
+                bottom.append(self._power(factor.base, -factor.exp))
+        if not top or (first is not None and (abs(first.p) != 1 or first == 1)):
+            top.insert(0, Printed("1" if first is None else digits(abs(first.p))))
+        if first is not None and first.q != 1:
+            bottom.insert(0, Printed(digits(first.q)))
+        size = self._fraction(top, bottom) if bottom else self._product(top)
+        return first is not None and first.p < 0, size
+
+    def _product(self, factors: Sequence[Printed]) -> Printed:
+        held = [
+            each if each.before_factor else self._at_least(each, Level.POWER) for each in factors
+        ]
+        *leading, last = held
+        if not leading:
+            return last
+        texts = [each.before_factor or each.text for each in leading]
+        closed = self._multiplied([*texts, last.before_term]) if last.before_term else None
+        return Printed(self._multiplied([*texts, last.text]), Level.PRODUCT, before_term=closed)
+
+    @abstractmethod
+    def _brackets(self, text: str) -> str: ...
+
+    @abstractmethod
+    def _level_of(self, label: Label) -> Level: ...
+
+    @abstractmethod
+    def _multiplied(self, factors: Sequence[str]) -> str: ...
+
+    @abstractmethod
+    def _fraction(self, top: Sequence[Printed], bottom: Sequence[Printed]) -> Printed: ...
+
+    @abstractmethod
+    def _power(self, base: sp.Expr, exponent: sp.Expr) -> Printed: ...
+
+    @abstractmethod
+    def _binder(self, node: sp.Expr, body: Printed, limits: Sequence[Limit]) -> Printed:
+        """The limits run from the innermost to the outermost."""
+
+    @abstractmethod
+    def _call(self, name: str, arguments: str) -> Printed: ...
+
+    @abstractmethod
+    def _function(self, node: sp.Basic, arguments: Sequence[sp.Basic]) -> Printed: ...
+
+    @abstractmethod
+    def _constant(self, node: sp.Basic) -> Printed: ...
+
+    @abstractmethod
+    def _member(self, family: Label, indices: Sequence[str]) -> Printed: ...
+
+    @abstractmethod
+    def _indicator(self, event: str) -> Printed: ...
+
+    @abstractmethod
+    def _mean(self, body: str, given: str, of_event: bool) -> Printed: ...
+
+    @abstractmethod
+    def _variance(self, quantity: str) -> Printed: ...
+
+
+def _is_reciprocal(node: sp.Basic) -> bool:
+    # Not x**(-s), which is defined at x = 0 and s = -1 where 1/x**s is not.
+    return isinstance(node, sp.Pow) and isinstance(node.exp, sp.Rational) and node.exp.p < 0

@@ -1,0 +1,51 @@
+"""What HTML and LaTeX both show of a result, with the formulas in TeX."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from rtree.proof._written import Relation
+
+from .conditions import conditions_of
+from .content import Content, Line
+from .tex_printer import TexPrinter
+from .wording import Wording
+
+
+class Typeset:
+    """`math` sets a formula among words. A part that a result lacks is empty."""
+
+    def __init__(self, content: Content, math: Callable[[str], str]) -> None:
+        conditions = conditions_of(content)
+        self._content, self._math = content, math
+        self._printer = TexPrinter(conditions.survey)
+        wording = Wording(self._printer, math)
+        self.heading = content.name + (f" ({content.clause})" if content.clause else "")
+        self.conditions = _led("for", wording.headline(conditions))
+        ranges = _led("with", wording.grouped(conditions.randomness))
+        in_steps = _led("in the steps,", wording.grouped(conditions.in_steps))
+        self.ranges = "; ".join(filter(None, [ranges, in_steps]))
+        self.definitions = wording.definitions(conditions.names + conditions.names_in_steps)
+        self.induction = wording.induction(content.induction) if content.induction else ""
+        self.provenance = f"Not checked. Source: {content.source}"
+
+    def rows(self) -> Iterator[tuple[str, Line | None]]:
+        """Each printed row, with the step that justifies it."""
+        statement, lines = self._content.statement, self._content.lines
+        start = self._printer.pieces(statement.left)
+        if not lines:
+            yield self._row(start, statement), None
+        for number, line in enumerate(lines):
+            yield self._row(start if number == 0 else [], line.relation), line
+
+    def _row(self, start: list[str], relation: Relation) -> str:
+        """In pieces, between which it may wrap."""
+        first, *rest = self._printer.pieces(relation.right)
+        pieces = [*start, f"{self._printer.operators[relation.operator]} {first}", *rest]
+        # The empty group keeps a leading sign spaced as a binary operator.
+        spaced = (rf"\displaystyle {'{}' * (n > 0)}{piece}" for n, piece in enumerate(pieces))
+        return " ".join(map(self._math, spaced))
+
+
+def _led(lead: str, phrases: list[str]) -> str:
+    return f"{lead} {'; '.join(phrases)}" if phrases else ""

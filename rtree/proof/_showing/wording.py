@@ -1,0 +1,102 @@
+"""Conditions and definitions in words, around the formulas of one printer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import sympy as sp
+
+from rtree.proof._nodes import Member, Named
+from rtree.proof._written import Relation
+
+from .conditions import Conditions, Declaration, Knowledge, Parameter, Random
+from .content import Induction
+from .printer import Printer, digits
+
+
+class _Frame(NamedTuple):
+    """What stands round a name: words, a formula that continues the name, and words again."""
+
+    before: str
+    formula: str
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """`math` sets a formula among words."""
+
+    printer: Printer
+    math: Callable[[str], str] = str
+
+    def each(self, declarations: Iterable[Declaration]) -> list[str]:
+        """One phrase for each."""
+        return [phrase for each in declarations for phrase in self.grouped([each])]
+
+    def grouped(self, declarations: Iterable[Declaration]) -> list[str]:
+        """One phrase for all that are declared alike."""
+        groups: dict[_Frame, list[str]] = {}
+        for declaration in declarations:
+            name, frame = self._declare(declaration)
+            groups.setdefault(frame, []).append(name)
+        return [
+            frame.before + self.math(", ".join(names) + frame.formula) + frame.after
+            for frame, names in groups.items()
+        ]
+
+    def relations(self, relations: Iterable[Relation]) -> list[str]:
+        return [self.math(self.printer.relation(each)) for each in relations]
+
+    def headline(self, conditions: Conditions) -> list[str]:
+        """The parameters and assumptions, with "integer k >= 0; k >= 2" as "integer k >= 2"."""
+        parameters, assumptions = [], list(conditions.assumptions)
+        for parameter in conditions.parameters:
+            flags = parameter.flags
+            for each in conditions.assumptions if flags.operator == ">=" else ():
+                if each[:2] == (parameter.subject, ">=") and each.right.is_Integer:
+                    flags = flags._replace(bound=max(flags.bound, int(each.right)))
+                    assumptions.remove(each)
+            parameters.append(replace(parameter, flags=flags))
+        return self.grouped(parameters) + self.relations(assumptions)
+
+    def definitions(self, names: Iterable[Named]) -> list[str]:
+        pairs = dict.fromkeys(map(self.printer.definition, names))
+        return [f"{self.math(name)} stands for {self.math(meaning)}" for name, meaning in pairs]
+
+    def induction(self, base: Induction) -> str:
+        symbol = self.printer(base.symbol)
+        start = self.math(f"{symbol} = {self.printer(base.first)}")
+        return f"By induction on {self.math(symbol)}, from {start}."
+
+    def _declare(self, declaration: Declaration) -> tuple[str, _Frame]:
+        name = self.printer.name(declaration.subject)
+        if isinstance(declaration, Knowledge):
+            return name, _Frame("", self._known_to(declaration))
+        if isinstance(declaration, Parameter):
+            return name, self._parameter(declaration)
+        variable = declaration.subject
+        if variable.index:
+            name = self.printer(Member(variable, *variable.index))
+        within = r" \in " if self.printer.form == "tex" else " in "
+        ends = f"{within}[{self.printer(variable.low)}, {self.printer(variable.high)}]"
+        words = ("random " if declaration.fixed else "any random ") + "integer " * variable.whole
+        indices = " and ".join(self.grouped(declaration.indices))
+        return name, _Frame(
+            words, ends + self._known_to(declaration), indices and f" (each {indices})"
+        )
+
+    def _parameter(self, parameter: Parameter) -> _Frame:
+        kind, operator, bound = parameter.flags
+        function = not isinstance(parameter.subject, sp.Basic)
+        words = ["the given" * parameter.fixed, kind, "function" * function]
+        limit = f" {self.printer.operators[operator]} {digits(bound)}" if operator else ""
+        return _Frame("".join(f"{word} " for word in words if word), limit)
+
+    def _known_to(self, declaration: Random | Knowledge) -> str:
+        information = declaration.subject.known_to
+        if information is None:
+            return ""
+        words = r"\text{ known to }" if self.printer.form == "tex" else " known to "
+        return words + self.printer(information)
