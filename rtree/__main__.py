@@ -19,7 +19,6 @@ except ImportError as clash:
 from rtree import __version__
 from rtree._book import BookError, copy_book, own_book, packaged_book
 from rtree.ledger._notebook import NotebookError, load
-from rtree.ledger._report import as_json, as_text
 from rtree.ledger._seed import book_seed
 
 __all__: list[str] = []
@@ -79,6 +78,7 @@ def _verify(arguments: argparse.Namespace) -> int:
         load(path)
     if not (find_spec("ipykernel") and find_spec("jupyter_client")):
         return _refuse("verify needs Jupyter: install rtree-book again with its extra [book]")
+    from rtree.ledger._report import as_json, as_text
     from rtree.ledger._verify import verify
 
     with _notebooks(arguments.notebooks) as paths:

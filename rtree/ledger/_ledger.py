@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from rtree.ledger._notebook import code_cells, load
 from rtree.ledger._records import Entry, Failure, Records, Simulation, read_records
-from rtree.proof._showing import plain_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -113,12 +112,12 @@ def assemble(runs: Sequence[Records], stored: Sequence[Records] = ()) -> Ledger:
     expected = [records for records in stored if records.notebook in broken]
     entries, current_id = _entries(runs, expected)
     confirmations = _confirmations(runs, expected, current_id)
-    blamed = set(map(_blamed_name, failures))
+    blamed = {_spelled(failure.result) for failure in failures}
     failed = {
         current_id[entry.id]
         for records in [*runs, *expected]
         for entry in records.entries
-        if plain_text(entry.name) in blamed
+        if _spelled(entry.name) in blamed
     }
     graph = {entry.id: entry.rests_on for entry in entries.values()}
     for key in TopologicalSorter(graph).static_order():
@@ -137,9 +136,11 @@ def assemble(runs: Sequence[Records], stored: Sequence[Records] = ()) -> Ledger:
     return Ledger(names, tuple(in_order), failures)
 
 
-def _blamed_name(failure: Failure) -> str | None:
-    """A message may give the name as it is, or escaped for the terminal."""
-    return failure.result and plain_text(failure.result)
+def _spelled(name: str | None) -> str | None:
+    """A message may give a result's name as it is, or escaped for the terminal."""
+    from rtree.proof._showing import plain_text  # SymPy would add a second to every command
+
+    return name and plain_text(name)
 
 
 def _status(entry: Entry, under: list[Entry]) -> str:
@@ -181,10 +182,10 @@ def _confirmations(
             if all(replace(old, cell=new.cell) != new for old in listed):
                 listed.append(new)
     blamed = {
-        (each.notebook, each.cell, _blamed_name(each)) for run in runs for each in run.failures
+        (each.notebook, each.cell, _spelled(each.result)) for run in runs for each in run.failures
     }
     for records in expected:
-        names = {entry.id: plain_text(entry.name) for entry in records.entries}
+        names = {entry.id: _spelled(entry.name) for entry in records.entries}
         for key, old in records.confirmations:
             listed = found.setdefault(current_id[key], [])
             if all((new.notebook, new.cell) != (old.notebook, old.cell) for new in listed):

@@ -80,6 +80,7 @@ def test_a_label_does_not_mislead_in_text(expression, expected):
         (variable("X-Y") ** 2, r"\text{“}\left(X-Y\right)\text{”}^{2}"),
         (variable("f^*") ** 2, r"\left(f^*\right)^{2}"),
         (variable("N_1", index=i)[2], r"\left(N_1\right)_{2}"),
+        (x * variable("xy"), r"x \cdot \mathrm{xy}"),
         (variable("X_max"), "X_{max}"),
     ],
 )

@@ -43,7 +43,7 @@ class TexPrinter(Printer):
         written = factors[0]
         for before, factor in zip(factors, factors[1:], strict=False):
             # Side by side, digits would make one number and upright words one word.
-            words = re.fullmatch(r"\\mathrm\{\w\w+\}", before)
+            words = any(re.match(r"\\mathrm\{(?!Var\})\w\w", each) for each in (before, factor))
             written += (r" \cdot " if factor[0].isdigit() or words else " ") + factor
         return written
 
