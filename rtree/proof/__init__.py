@@ -6,10 +6,13 @@ random variables and expectations, and `cite` marks a fact that is taken without
 
 import rtree_book
 
-from ._chains.derive import at_least, at_most, derive, equals
-from ._chains.notation import E, P, Var, define, indicator, information, random_variable
-from ._chains.results import Result, StepError, cite
-from ._prove import Verdict, prove
+from ._cite import cite
+from ._derive import at_least, at_most, derive, equals
+from ._errors import StepError
+from ._notation import E, P, Var, define, indicator, information, random_variable
+from ._prove import prove
+from ._result import Result
+from ._verdict import Verdict
 
 __all__ = [
     "E",

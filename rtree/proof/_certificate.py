@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
-from rtree.proof._core.rules import Goal, Step, check, instance, subgoals
-from rtree.proof._core.statement import Statement
-from rtree.proof._core.terms import Invalid, negation
+from rtree.proof._core.rules import Goal, Step, instance, subgoals
+from rtree.proof._core.terms import Invalid, negation, substitute
+from rtree.proof._core.theorem import Statement, certify
 from rtree.proof._text import text
 
 _MAX_LINES = 24
 _MAX_WIDTH = 150
+_UNSPOKEN = ("the declared range",)
 
 
 @dataclass(frozen=True)
@@ -28,18 +30,18 @@ class Certificate:
     def recheck(self) -> bool:
         """Whether the core accepts every step. It runs in this process, with no time limit."""
         try:
-            check(self.statement.goal(), self.steps)
+            certify(self.statement, (), self.steps)
         except Invalid:
             return False
         return True
 
 
 def outline(goal: Goal, step: Step) -> str:
-    lines = list(_lines(goal, step)) or [
+    lines = list(islice(_lines(goal, step), _MAX_LINES + 1)) or [
         "It is an assumption, or holds once like terms are collected."
     ]
     if len(lines) > _MAX_LINES:
-        lines[_MAX_LINES - 1 :] = [f"... and {len(lines) - _MAX_LINES + 1} more lines."]
+        lines[_MAX_LINES - 1 :] = ["... and so on."]
     return "\n".join(
         line if len(line) <= _MAX_WIDTH else line[: _MAX_WIDTH - 3] + "..." for line in lines
     )
@@ -47,9 +49,14 @@ def outline(goal: Goal, step: Step) -> str:
 
 def _is_routine(step: Step) -> bool:
     """Whether z3 or algebra settles it, with no more than the signs of the atoms."""
-    return step.rule not in ("use", "rewrite", "have", "cases") and all(
-        map(_is_routine, step.children)
-    )
+    pending, seen = [step], set()
+    while pending:
+        step = pending.pop()
+        if step.rule in ("use", "rewrite", "have", "cases") and step.args[0] not in _UNSPOKEN:
+            return False
+        pending += [child for child in step.children if id(child) not in seen]
+        seen.update(map(id, step.children))
+    return True
 
 
 def _indented(goal: Goal, step: Step) -> Iterator[str]:
@@ -60,7 +67,11 @@ def _lines(goal: Goal, step: Step) -> Iterator[str]:
     rule, args, children = step
     goals = subgoals(goal, rule, *args)
     if rule == "identity":
-        yield "Both sides expand to the same fraction."
+        yield (
+            "Both sides expand to the same fraction."
+            if not args
+            else "Rearranged, that is the claim."
+        )
     elif rule == "arithmetic":
         laws = "; ".join(dict.fromkeys(name for name, _ in args[2]))
         subject = "This case cannot arise" if goal.claim.op == "false" else f"{text(goal.claim)}"
@@ -81,7 +92,9 @@ def _lines(goal: Goal, step: Step) -> Iterator[str]:
         if (sentence := _sentence(goal, step)) is not None:
             yield sentence
             essential = rule == "use" and instance(*args).condition.height > 0
-            if len(goals) == 2 and (essential or not _is_routine(children[0])):
+            essential |= rule == "use" and instance(*args).condition.op == "surely"
+            told = rule not in ("recall", "substitute") and len(goals) == 2
+            if told and (essential or not _is_routine(children[0])):
                 yield from _indented(goals[0], children[0])
         yield from _lines(goals[-1], children[-1])
 
@@ -89,11 +102,17 @@ def _lines(goal: Goal, step: Step) -> Iterator[str]:
 def _sentence(goal: Goal, step: Step) -> str | None:
     if step.rule == "suppose":
         return f"Suppose {text(goal.claim.args[0])}."
+    if step.rule == "recall":
+        schema = goal.standing[step.args[0]]
+        at = dict(zip(schema.every, step.args[1:], strict=True))
+        return f"Recall that {text(substitute(schema.conclusion, at))}."
+    if step.rule == "anywhere":
+        return "At every outcome:"
     if step.rule == "substitute":
         return f"Put {text(step.args[0])} = {text(step.args[1])}."
     if step.rule == "have" and not _is_routine(step.children[0]):
         return f"First, {text(step.args[0])}:"
-    if step.rule in ("use", "rewrite") and step.args[0] != "algebra":
+    if step.rule in ("use", "rewrite") and step.args[0] not in ("algebra", *_UNSPOKEN):
         name = step.args[0] + (
             f" on {text(step.args[1][0])}" if step.args[0] == "induction" else ""
         )

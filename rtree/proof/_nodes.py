@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
@@ -15,16 +17,20 @@ PRINTERS: dict[str, Callable[..., str]] = {}
 class _Labelled(sp.Symbol):
     """A symbol that carries data. Equal labels and data make equal symbols."""
 
-    _key: str
+    _data: tuple[sp.Basic, ...]
 
     def __new__(cls, label: str, **data: Any) -> Any:
         symbol = sp.Symbol.__xnew__(cls, label, real=True)
         symbol.__dict__.update(data)
-        symbol._key = repr([(name, _spelled(value)) for name, value in data.items()])
+        symbol._data = tuple(sp.sympify(value or 0, strict=True) for value in data.values())
         return symbol
 
     def _hashable_content(self) -> tuple[Any, ...]:
-        return (*super()._hashable_content(), self._key)
+        return (*super()._hashable_content(), *self._data)
+
+    @cached_property
+    def _key(self) -> str:
+        return hashlib.sha256(sp.srepr(self._data, order="none").encode()).hexdigest()
 
     def _latex(self, printer: Any) -> str:
         return PRINTERS["tex"](self, printer)
@@ -34,10 +40,6 @@ class _Labelled(sp.Symbol):
 
     def _sympyrepr(self, printer: Any) -> str:
         return f"{type(self).__name__}({self.name!r}, {self._key})"
-
-
-def _spelled(value: Any) -> str:
-    return sp.srepr(value) if isinstance(value, sp.Basic | tuple) else repr(value)
 
 
 class Information(_Labelled):

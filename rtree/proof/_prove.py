@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from numbers import Real
 from typing import Any
 
 import sympy as sp
 
 from rtree.proof import _worker
-from rtree.proof._core.reader import Reader, Unsupported
-from rtree.proof._core.statement import Statement
+from rtree.proof._certificate import Certificate
+from rtree.proof._checking import check_timeout, checked
 from rtree.proof._core.terms import TRUE
-from rtree.proof._judge import ADVICE
-from rtree.proof._search.hints import to_sympy
+from rtree.proof._core.theorem import Statement
+from rtree.proof._indices import doubtful_index
+from rtree.proof._judge import ADVICE, judge
+from rtree.proof._reader import Reader, Unsupported
 from rtree.proof._verdict import Verdict
-
-__all__ = ["Verdict", "decide", "prove"]
-
-MAX_TIMEOUT = 86_400
-# Flags that a proof may ignore, but that a witness must have. Integers have the last two.
-_UNREAD_FLAGS = ("prime", "composite", "rational", "algebraic")
 
 
 def prove(relation: Any, assuming: Any = (), *, timeout: float = 10) -> Verdict:
@@ -53,15 +48,24 @@ def prove(relation: Any, assuming: Any = (), *, timeout: float = 10) -> Verdict:
     >>> prove(log(1 + x) < x, assuming=[x > -1]).witness
     {x: 0}
     """
-    return _run(relation, assuming, timeout, allow_vacuous=False)
-
-
-def decide(relation: Any, assuming: Any = (), *, timeout: float = 10) -> Verdict:
-    """As :func:`prove`, but what follows from contradictory assumptions counts as proved.
-
-    It is for derivations, which vet their own kinds of symbol and the flags of their indices.
-    """
-    return _run(relation, assuming, timeout, allow_vacuous=True)
+    deadline = _worker.Deadline(check_timeout(timeout))
+    reader = Reader()
+    try:
+        statement = read(relation, assuming, reader)
+        flags = {name: symbol.assumptions0 for symbol, name in reader.names.items()}
+        outcome = _worker.ask(judge, statement, flags, deadline=deadline)
+        if outcome.certificate is not None:
+            checked(statement, (), outcome.certificate, deadline)
+            certificate = Certificate(statement, outcome.certificate, outcome.outline)
+            return Verdict("proved", outcome.reason, None, certificate)
+    except Unsupported as error:
+        return Verdict("undecided", f"Not checked: {error}.")
+    except _worker.GaveUp as error:
+        return Verdict("undecided", f"{error} {ADVICE}")
+    if outcome.witness is None:
+        return Verdict("undecided", outcome.reason)
+    witness = {symbol: outcome.witness[name] for symbol, name in reader.names.items()}
+    return Verdict("refuted", outcome.reason, witness)
 
 
 def read(relation: Any, assuming: Any, reader: Reader) -> Statement:
@@ -70,46 +74,19 @@ def read(relation: Any, assuming: Any, reader: Reader) -> Statement:
             f"the relation is a bare {relation}, which SymPy or Python has already decided, "
             "perhaps wrongly; build it with evaluate=False, as in Ge(a, b, evaluate=False)"
         )
-    claim = reader.formula(relation)
     several = isinstance(assuming, Iterable) and not isinstance(assuming, (str, bytes))
-    given = [
-        reader.formula(sp.S(a) if isinstance(a, bool) else a)
-        for a in (assuming if several else [assuming])
-    ]
+    written = [sp.S(a) if isinstance(a, bool) else a for a in (assuming if several else [assuming])]
+    claim, *given = (reader.formula(each) for each in (relation, *written))
     if isinstance(assuming, (set, frozenset)):
         given.sort()
-    return Statement(claim, tuple(a for a in (*reader.flags(), *given) if a is not TRUE))
-
-
-def _run(relation: Any, assuming: Any, timeout: float, *, allow_vacuous: bool) -> Verdict:
-    if isinstance(timeout, bool) or not isinstance(timeout, Real):
-        raise TypeError(f"timeout must be a number of seconds, not {timeout!r}")
-    if not 0 < timeout <= MAX_TIMEOUT:
-        raise ValueError(
-            f"timeout must be above 0 and at most {MAX_TIMEOUT} seconds, not {timeout!r}"
+    for thing in reader.names:
+        if not isinstance(thing, sp.Symbol):
+            raise Unsupported(f"the function {thing} is unknown to the checker")
+        if type(thing) not in (sp.Symbol, sp.Dummy):
+            raise Unsupported(f"{thing} is random; use derive")
+    if (index := doubtful_index(sp.Tuple(relation, *written), may_reach_zero=True)) is not None:
+        raise Unsupported(
+            f"the flags of {index} may not hold over its range, and SymPy may have used them to "
+            "simplify; use a symbol without those flags"
         )
-    reader = Reader(guarded=not allow_vacuous)
-    try:
-        statement = read(relation, assuming, reader)
-        outcome = _worker.ask((statement, allow_vacuous, float(timeout)), float(timeout))
-    except Unsupported as error:
-        return Verdict("undecided", f"Not checked: {error}.")
-    except TimeoutError:
-        return Verdict(
-            "undecided", f"The time limit of {timeout:g} s was reached. {ADVICE} Or raise timeout."
-        )
-    except _worker.WorkerDied:
-        return Verdict(
-            "undecided", f"The checker's process ended, most likely out of memory. {ADVICE}"
-        )
-    point = outcome.point or {}
-    values = {s: to_sympy(point[x], {}) for s, x in reader.symbols.items() if x in point}
-    for symbol, value in values.items():
-        for flag in _UNREAD_FLAGS[: 2 if symbol.is_integer else None]:
-            if symbol.assumptions0.get(flag) not in (None, getattr(value, f"is_{flag}")):
-                return Verdict(
-                    "undecided",
-                    f"The checker cannot use the flag {flag!r} of {symbol}. Try without it.",
-                )
-    witness = values if outcome.status == "refuted" else None
-    return Verdict(outcome.status, outcome.reason, witness, outcome.certificate)
+    return Statement(claim, tuple(a for a in given if a is not TRUE))

@@ -1,4 +1,4 @@
-"""The worker's side: read statements from standard input and write their outcomes."""
+"""The worker's side: read jobs from standard input and write what each returns."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ import pickle
 import sys
 import traceback
 
-from rtree.proof._judge import ADVICE, Outcome, judge
+from rtree.proof._worker import GaveUp
 
 MEMORY_LIMIT = 2 * 2**30
 _GRACE = 5.0
+_OUTGROWN = "The work outgrew the memory limit."
 
 
 def serve() -> None:
@@ -21,25 +22,32 @@ def serve() -> None:
     _limit_memory()
     sys.setrecursionlimit(5000)
     sys.set_int_max_str_digits(0)
-    reply = None
+    reply: object = None
     while True:
-        pickle.dump(reply, replies)
+        replies.write(_packed(reply))
         replies.flush()
         try:
-            statement, allow_vacuous, timeout = pickle.load(requests)
+            job, arguments, timeout = pickle.load(requests)
         except EOFError:
             return
         # The caller enforces the time limit. This is for when the caller itself has been killed.
         faulthandler.dump_traceback_later(timeout + _GRACE, exit=True)
         try:
-            reply = judge(statement, allow_vacuous=allow_vacuous)
+            reply = job(*arguments)
         except (MemoryError, RecursionError, OverflowError):
-            reply = Outcome("undecided", f"The work outgrew the memory limit. {ADVICE}")
+            reply = GaveUp(_OUTGROWN)
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             detail = f"{type(error).__name__} in {place.name}: {error}"
-            reply = Outcome("undecided", f"The checker failed ({detail}). This is a bug. {ADVICE}")
+            reply = GaveUp(f"The checker failed ({detail}). This is a bug.")
         faulthandler.cancel_dump_traceback_later()
+
+
+def _packed(reply: object) -> bytes:
+    try:
+        return pickle.dumps(reply)
+    except RecursionError:
+        return pickle.dumps(GaveUp(_OUTGROWN))
 
 
 def _limit_memory() -> None:

@@ -2,7 +2,21 @@
 
 from __future__ import annotations
 
-from rtree.proof._core.terms import BINDERS, ONE, Term, body_at, coefficient, fresh, num, parts, var
+import re
+
+from rtree.proof._core.terms import (
+    BINDERS,
+    DECLARED,
+    ONE,
+    ZERO,
+    Term,
+    body_at,
+    coefficient,
+    fresh,
+    num,
+    parts,
+    var,
+)
 
 _INFIX = {"ge": ">=", "gt": ">", "eq": "=", "ne": "!="}
 _NAMES = {"euler": "EulerGamma", "abs": "Abs", "max": "Max", "min": "Min"}
@@ -13,6 +27,11 @@ def text(t: Term, context: int = _FORMULA) -> str:
     """``t`` in Python's notation, in brackets if its context binds more tightly."""
     written, strength = _write(t)
     return f"({written})" if strength < context else written
+
+
+def label(name: str) -> str:
+    """A name without its flags and fingerprint."""
+    return re.sub(r"\|[^|]*\|[0-9a-f]{32}", "", name)
 
 
 def _digits(n: object) -> str:
@@ -29,7 +48,9 @@ def _write(t: Term) -> tuple[str, int]:
         written = "-" * int(p < 0) + _digits(abs(p)) + ("" if q == 1 else f"/{_digits(q)}")
         return written, _SUM if p < 0 else _ATOM if written.isdigit() else _PRODUCT
     if t.op == "var":
-        return t.value, _ATOM
+        return label(t.value), _ATOM
+    if t.op in (*DECLARED, "mean") or is_indicator(t):
+        return _probability(t), _ATOM
     if t.op == "add":
         ordered = sorted(a, key=lambda s: (coefficient(s)[0] < 0, s.op == "num"))
         return " + ".join(text(s, _SUM) for s in ordered).replace("+ -", "- "), _SUM
@@ -58,6 +79,22 @@ def _write(t: Term) -> tuple[str, int]:
         return f"CRootOf({text(polynomial)}, {text(a[0])})", _ATOM
     name = _NAMES.get(t.op, t.op)
     return (f"{name}({', '.join(map(text, a))})" if a else name), _ATOM
+
+
+def is_indicator(t: Term) -> bool:
+    return t.op == "ite" and t.args[1:] == (ONE, ZERO)
+
+
+def _probability(t: Term) -> str:
+    if t.op == "ite":
+        return f"1{{{text(t.args[0])}}}"
+    if t.op == "mean":
+        body, *given = t.args
+        bar = " | " + ", ".join(map(text, given)) if given else ""
+        return f"P({text(body.args[0])}{bar})" if is_indicator(body) else f"E[{text(body)}{bar}]"
+    if t.op == "apply":
+        return f"{label(t.value)}({', '.join(map(text, t.args))})"
+    return label(t.value) + (f"[{', '.join(map(text, t.args[3:]))}]" if t.args[3:] else "")
 
 
 def _is_reciprocal(t: Term) -> bool:

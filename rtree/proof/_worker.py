@@ -11,23 +11,39 @@ import queue
 import subprocess
 import sys
 import threading
+import time
+from collections.abc import Callable
 from typing import Any
 
 _STARTUP_SECONDS = 120
 # A fresh interpreter, not multiprocessing, which would run the caller's script a second time.
 _PROGRAM = "import json, sys; sys.path[:] = json.loads(sys.argv[1])\n"
 _PROGRAM += "from rtree.proof._serve import serve; serve()"
-_DIED = object()
+_DIED = "The checker's process ended, most likely out of memory."
 
 
-class WorkerDied(Exception):
-    """The process ended without an answer."""
+class GaveUp(Exception):
+    """The work ran out of time or memory, or failed. The message is a sentence."""
+
+
+class Deadline:
+    """The time that is left for some work. Calling it gives up if there is none."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds, self.end = seconds, time.monotonic() + seconds
+
+    def __call__(self) -> None:
+        if time.monotonic() >= self.end:
+            raise self.passed()
+
+    def passed(self) -> GaveUp:
+        return GaveUp(f"The time limit of {self.seconds:g} s was reached; timeout sets it.")
 
 
 class _Worker:
     def __init__(self) -> None:
         self.owner = os.getpid()
-        self.ready = False
+        self.ready, self.started = False, time.monotonic()
         self.replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", _PROGRAM, json.dumps([str(p) for p in sys.path])],
@@ -44,28 +60,29 @@ class _Worker:
         with self.process.stdout as stream, contextlib.suppress(Exception):
             while True:
                 self.replies.put(pickle.load(stream))
-        self.replies.put(_DIED)
+        self.replies.put(GaveUp(_DIED))
 
-    def _receive(self, seconds: float) -> Any:
+    def _receive(self, deadline: Deadline) -> Any:
         try:
-            reply = self.replies.get(timeout=seconds)
+            reply = self.replies.get(timeout=max(0, deadline.end - time.monotonic()))
         except queue.Empty:
-            raise TimeoutError from None
-        if reply is _DIED:
-            raise WorkerDied
+            raise deadline.passed() from None
+        if isinstance(reply, GaveUp):
+            raise reply
         return reply
 
-    def ask(self, request: object, seconds: float) -> Any:
+    def ask(self, job: Callable[..., Any], arguments: tuple[Any, ...], deadline: Deadline) -> Any:
         assert self.process.stdin
         if not self.ready:
-            self._receive(_STARTUP_SECONDS)
+            self._receive(Deadline(_STARTUP_SECONDS))
+            deadline.end += time.monotonic() - self.started
             self.ready = True
         try:
-            self.process.stdin.write(pickle.dumps(request))
+            self.process.stdin.write(pickle.dumps((job, arguments, deadline.seconds)))
             self.process.stdin.flush()
         except OSError:
-            raise WorkerDied from None
-        return self._receive(seconds)
+            raise GaveUp(_DIED) from None
+        return self._receive(deadline)
 
     def kill(self) -> None:
         assert self.process.stdin
@@ -90,11 +107,11 @@ def _take_idle() -> _Worker | None:
             worker.kill()
 
 
-def ask(request: object, seconds: float) -> Any:
-    """Have a worker answer the request. Each calling thread has one to itself meanwhile."""
+def ask(job: Callable[..., Any], *arguments: Any, deadline: Deadline) -> Any:
+    """Have a worker call a function. Each calling thread has one to itself meanwhile."""
     worker = _take_idle() or _Worker()
     try:
-        reply = worker.ask(request, seconds)
+        reply = worker.ask(job, arguments, deadline)
     except BaseException:
         worker.kill()
         raise

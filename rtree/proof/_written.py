@@ -11,8 +11,9 @@ from sympy.core.relational import Relational
 from rtree.proof._nodes import PRINTERS, Named
 
 BINDERS = (sp.Sum, sp.Product, sp.Integral)
-SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 MAX_NODES = 2_000
+MAX_DEPTH = 60
+MAX_NAMES = 200
 _RELATIONALS = {"==": sp.Eq, "!=": sp.Ne, "<=": sp.Le, "<": sp.Lt, ">=": sp.Ge, ">": sp.Gt}
 
 
@@ -50,18 +51,38 @@ def as_expression(value: Any, role: str) -> sp.Expr:
         expression = None
     if not isinstance(expression, sp.Expr):
         raise TypeError(f"{role} must be a SymPy expression or an integer, not {value!r}")
-    for count, node in enumerate(nodes(expression)):
-        if count >= MAX_NODES:
-            raise ValueError(f"{role} has more than {MAX_NODES} nodes, the limit")
+    _check_size(expression, role)
+    for node in nodes(expression):
         if isinstance(node, sp.Float):
             raise TypeError(f"{role} holds the float {node}: use an exact Rational")
         if isinstance(node, sp.Piecewise):
             raise TypeError(f"{role} holds a Piecewise: write it with indicator(...)")
         if isinstance(node, BINDERS) and any(len(limit) != 3 for limit in node.limits):
             raise ValueError(f"{role} holds {node}, which lacks a limit")
-        if isinstance(node, sp.Symbol) and node.name.endswith(tuple(SUBSCRIPTS)):
-            raise ValueError(f"the name {node} is reserved: write its subscript as _1")
     return expression
+
+
+def _check_size(expression: sp.Basic, role: str) -> None:
+    """A name counts as its meaning."""
+    count, pending = 0, [(expression, 0, 0)]
+    while pending:
+        node, depth, names = pending.pop()
+        if depth > MAX_DEPTH:
+            raise ValueError(f"{role} is nested more than {MAX_DEPTH} deep, the limit")
+        if names > MAX_NAMES:
+            raise ValueError(f"{role} has names nested more than {MAX_NAMES} deep, the limit")
+        if isinstance(node, Named):
+            pending.append((node.meaning, depth, names + 1))
+        elif (count := count + 1) > MAX_NODES:
+            raise ValueError(f"{role} has more than {MAX_NODES} nodes, the limit")
+        else:
+            pending += [(child, depth + 1, names) for child in node.args]
+
+
+def check_text(text: Any, role: str) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise TypeError(f"{role} must be a non-empty string, not {text!r}")
+    return text
 
 
 def as_relation(value: Any, role: str) -> Relation:
@@ -87,6 +108,7 @@ def as_assumptions(values: Any) -> tuple[Relation, ...]:
 
 def nodes(expression: sp.Basic) -> Iterator[sp.Basic]:
     """Every subexpression, those behind names included."""
-    yield expression
-    for child in (expression.meaning,) if isinstance(expression, Named) else expression.args:
-        yield from nodes(child)
+    pending = [expression]
+    while pending:
+        yield (node := pending.pop())
+        pending += (node.meaning,) if isinstance(node, Named) else reversed(node.args)

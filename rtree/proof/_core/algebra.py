@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpq_mpoly_ctx
 
-from rtree.proof._core.terms import ZERO, Invalid, Term, add, mul, num, power, rebuild
+from rtree.proof._core.terms import RELATIONS, ZERO, Invalid, Term, add, mul, num, power, rebuild
 
 MAX_DEGREE = 400
 MAX_MONOMIALS = 5000
@@ -116,13 +116,15 @@ def canonical(t: Term) -> Term:
 def with_canonical_arguments(t: Term) -> Term:
     if not t.args or t.op == "root":
         return t
+    if t.op in RELATIONS:
+        return rebuild(t, (canonical(t.gap), ZERO))
     opaque = t.op in _FUNCTIONS or (t.op == "pow" and not t.args[1].is_whole)
     return rebuild(t, map(canonical if opaque else with_canonical_arguments, t.args))
 
 
 _FUNCTIONS = (
     *("exp", "log", "sin", "cos", "atan", "asin", "erf", "gamma", "binomial", "floor"),
-    *("abs", "max", "min", "sum", "product", "integral"),
+    *("abs", "max", "min", "sum", "product", "integral", "apply"),
 )
 
 

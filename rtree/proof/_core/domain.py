@@ -1,9 +1,14 @@
-"""Where a term is defined and real, as a formula that is itself never undefined."""
+"""Where a term is defined and real, as a formula that is itself never undefined.
+
+The formula is only sufficient for a mean, whose body it asks to be bounded, and for a quantifier.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Container, Iterable
+from functools import lru_cache
 
+from rtree.proof._core.flags import flags_of
 from rtree.proof._core.terms import (
     BINDERS,
     FALSE,
@@ -13,6 +18,7 @@ from rtree.proof._core.terms import (
     RELATIONS,
     TRUE,
     Term,
+    absolute,
     both,
     either,
     forall,
@@ -23,7 +29,13 @@ from rtree.proof._core.terms import (
     ne,
     negation,
     parts,
+    require,
+    subterms,
+    surely,
+    var,
 )
+
+MARGIN = var("#0")  # how far a bounded term keeps from its poles
 
 
 def defined(t: Term, known: Container[Term] = ()) -> Term:
@@ -39,12 +51,17 @@ def defined(t: Term, known: Container[Term] = ()) -> Term:
         )
     if t.op in BINDERS:
         return _binder_defined(t, known)
+    if t.op == "mean":
+        return _mean_defined(t)
     return both(*(defined(a, known) for a in t.args), _own_condition(t))
 
 
 def _own_condition(t: Term) -> Term:
-    if t.op == "undefined":
+    if t.op == "undefined" or t.sort not in "ni":
         return FALSE
+    if t.op == "random":
+        low, high, *indices = t.args[1:]
+        return both(*map(integer, indices), ge(high, low), flags_of(t.value, low))
     if t.op == "log":
         return gt(t.args[0], 0)
     if t.op == "asin":
@@ -87,17 +104,72 @@ def proper_range(low: Term, high: Term) -> Term:
 
 def _binder_defined(t: Term, known: Container[Term]) -> Term:
     x, body, low, high = t.args
-    limits = both(defined(low, known), defined(high, known))
+    limits = limits_defined(t, known)
     inside = defined(body, known)
     converges = Term("converges", (t,))
     if t.op == "integral":
         forwards = forall(x, between(x, low, high, strictly=True), inside)
         backwards = forall(x, between(x, high, low, strictly=True), inside)
-        return both(limits, forwards, backwards, converges)
+        evident = tame(t, frozenset(), whole=True) is TRUE
+        return both(limits, forwards, backwards, TRUE if evident else converges)
     every_term = forall(x, in_range(x, low, high), inside)
     return both(
         limits, proper_range(low, high), every_term, converges if high is INFINITY else TRUE
     )
+
+
+def limits_defined(binder: Term, known: Container[Term] = ()) -> Term:
+    return both(*(defined(end, known) for end in binder.args[2:] if end not in INFINITE))
+
+
+def throughout(binder: Term, f: Term) -> Term:
+    """That ``f`` holds wherever the variable of a sum, product or integral ranges."""
+    x, _, low, high = binder.args
+    if binder.op != "integral":
+        return forall(x, in_range(x, low, high), f)
+    return both(
+        *(forall(x, between(x, *ends, strictly=True), f) for ends in ((low, high), (high, low)))
+    )
+
+
+@lru_cache(maxsize=20_000)
+def _mean_defined(t: Term) -> Term:
+    everywhere = surely(both(*map(defined, t.args)))
+    return both(everywhere, with_margin(tame(t.args[0], frozenset())))
+
+
+def with_margin(f: Term) -> Term:
+    """That for some positive constant in place of ``MARGIN``, ``f`` is surely true."""
+    if not f.has(MARGIN):
+        return surely(f)
+    return negation(forall(MARGIN, gt(MARGIN, 0), negation(surely(f))))
+
+
+@lru_cache(maxsize=20_000)
+def tame(t: Term, moving: frozenset[str], whole: bool = False) -> Term:
+    """A condition that bounds a defined term and its parts, over all outcomes and over bounded
+    values of the ``moving`` variables. With ``whole``, even if the term itself is a constant."""
+    if not (whole or t.random or t.free & moving):
+        return TRUE
+    if t.op in BINDERS:
+        inside = tame(t.args[1], moving | {t.args[0].value})
+        return both(tame_limits(t, moving), throughout(t, inside))
+    if t.op == "mean":
+        return surely(tame(t.args[0], moving))
+    each = [tame(a, moving) for a in t.args]
+    if t.op == "ite":
+        return both(each[0], implies(t.args[0], each[1]), implies(negation(t.args[0]), each[2]))
+    if t.op in ("log", "gamma"):
+        each.append(ge(t.args[0], MARGIN))
+    if t.op == "binomial":
+        each.append(either(integer(t.args[1]), ge(t.args[0] + 1, MARGIN)))
+    if t.op == "pow" and (t.args[0].random or t.args[0].free & moving):
+        each.append(either(ge(t.args[1], 0), ge(absolute(t.args[0]), MARGIN)))
+    return FALSE if t.op == "root" else both(*each)
+
+
+def tame_limits(binder: Term, moving: frozenset[str]) -> Term:
+    return both(*(FALSE if end in INFINITE else tame(end, moving) for end in binder.args[2:]))
 
 
 def holds(f: Term, known: Container[Term] = ()) -> Term:
@@ -108,6 +180,8 @@ def holds(f: Term, known: Container[Term] = ()) -> Term:
         return both(decided(f.args[0], known), implies(f.args[0], holds(f.args[1], known)))
     if f.op == "forall":
         return forall(f.args[0], TRUE, holds(f.args[1], known))
+    if f.op == "surely":
+        return surely(holds(f.args[0]))
     return both(decided(f, known), f)
 
 
@@ -118,20 +192,39 @@ def decided(f: Term, known: Container[Term] = ()) -> Term:
     if f.op == "converges":
         return both(*(p for p in parts(defined(f.args[0], known), "and") if p is not f))
     if f.op == "forall":
-        return forall(f.args[0], TRUE, decided(f.args[1], known))
+        return forall(f.args[0], TRUE, _decided_throughout(f.args[1], known))
+    if f.op == "surely":
+        return surely(_decided_throughout(f.args[0], ()))
+    require(f.sort == "f", "a number stands where a formula should")
     every_part = both(*(decided(a, known) for a in f.args))
     if every_part is TRUE or f.op == "not":
         return every_part
     return either(holds(f, known), holds(negation(f), known))
 
 
+def _decided_throughout(f: Term, known: Container[Term]) -> Term:
+    """Enough for ``f`` to be true or false: that each part is, where its premises are true."""
+    if f.op == "implies":
+        first, then = (_decided_throughout(a, known) for a in f.args)
+        return both(first, implies(f.args[0], then))
+    if f.op in ("and", "or", "not"):
+        return both(*(_decided_throughout(a, known) for a in f.args))
+    return decided(f, known)
+
+
+def is_exact(f: Term) -> bool:
+    """Whether ``holds(f)`` is true wherever ``f`` is."""
+    return not any(t.op in ("mean", "surely", "forall") for t in subterms(f, inside_binders=True))
+
+
 def evaluated(formulas: Iterable[Term]) -> frozenset[Term]:
     """Terms that must be defined wherever each of these formulas is true or false."""
-    found: set[Term] = set()
-    stack = [a for f in formulas if f.op in (*RELATIONS, "integer") for a in f.args]
-    while stack:
-        t = stack.pop()
-        if t not in found:
-            found.add(t)
-            stack.extend(() if t.op == "ite" else t.args[2:] if t.op in BINDERS else t.args)
-    return frozenset(found)
+    return frozenset().union(*(_needed(f) for f in formulas))
+
+
+@lru_cache(maxsize=50_000)
+def _needed(t: Term) -> frozenset[Term]:
+    if t.sort == "f":
+        return evaluated(t.args) if t.op in (*RELATIONS, "integer") else frozenset()
+    strict = t.args[:1] if t.op == "ite" else t.args[2:] if t.op in BINDERS else t.args
+    return evaluated(() if t.op == "mean" else strict) | {t}

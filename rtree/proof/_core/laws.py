@@ -124,8 +124,9 @@ def _(t: Term, first: bool) -> Instance:
 
 @pointwise("equal arguments")
 def _(a: Term, b: Term) -> Clause:
-    require(a.op == b.op and len(a.args) == len(b.args) > 0 and a.op != "ite")
-    skip = 2 if a.op in BINDERS else 0
+    require((a.op, a.value) == (b.op, b.value) and len(a.args) == len(b.args) > 0)
+    require(a.op not in ("ite", "mean"))
+    skip = 2 if a.op in BINDERS else 1 if a.op == "random" else 0
     require(a.args[:skip] == b.args[:skip])
     return both(*(eq(p, q) for p, q in zip(a.args[skip:], b.args[skip:], strict=True))), eq(a, b)
 

@@ -6,6 +6,7 @@ defined and equal to it. ``x / x`` becomes 1, so take the domain before rebuildi
 
 from __future__ import annotations
 
+import re
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -16,6 +17,8 @@ from flint import fmpq
 BINDERS = ("sum", "product", "integral", "forall")
 RELATIONS = ("ge", "gt", "eq", "ne")
 CHOICES = ("abs", "max", "min", "ite")
+MODAL = ("mean", "surely")  # they look at other outcomes than the present one
+DECLARED = ("random", "apply", "information")  # each has a name as its value
 EXACT_BITS = 200_000
 _remembered = lru_cache(maxsize=50_000)
 
@@ -24,10 +27,43 @@ class Invalid(Exception):
     """A step of a certificate does not apply."""
 
 
-class Term:
-    """An immutable node. Equal terms are the same object, and ``key`` orders them."""
+def require(condition: object, message: str = "the law does not apply") -> None:
+    if not condition:
+        raise Invalid(message)
 
-    __slots__ = ("op", "args", "value", "key", "free", "height", "size", "__weakref__")
+
+# The sort of each node, and a pattern for the sorts of its arguments. The sorts are: number,
+# formula, information, and the two kinds of end that are no numbers, endless and open.
+_GRAMMAR = {
+    op: (sort, re.compile(arguments))
+    for sort, arguments, ops in (
+        ("n", "", "num var pi euler undefined"),
+        ("n", "n", "exp log sin cos atan asin erf gamma floor abs"),
+        ("n", "nn", "pow max min binomial"),
+        ("n", "n+", "add mul root"),
+        ("n", "fnn", "ite"),
+        ("n", "nn[ne][ne]", "sum product integral"),  # variable, body, limits
+        ("n", "innn*", "random"),  # what it is known to, its range, its indices
+        ("n", "n*", "apply"),
+        ("n", "n[ni]*", "mean"),  # body, and what is given
+        ("i", "i?", "information"),  # what it is known to
+        ("f", "", "true false"),
+        ("f", "n", "integer converges"),
+        ("f", "nn", "ge gt eq ne"),
+        ("f", "f", "not surely"),
+        ("f", "ff", "implies"),
+        ("f", "f+", "and or"),
+        ("f", "nf", "forall"),
+        ("e", "", "oo -oo"),
+        ("o", "n", "open"),
+    )
+    for op in ops.split()
+}
+
+
+class Term:
+    """An immutable, well-formed node. Equal terms are the same object, and ``key`` orders them."""
+
     _table: weakref.WeakValueDictionary[Any, Term] = weakref.WeakValueDictionary()
     op: str
     args: tuple[Term, ...]
@@ -36,6 +72,8 @@ class Term:
     free: frozenset[str]
     height: int
     size: int
+    sort: str
+    random: bool  # whether its value may depend on the outcome
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
         identity = (int(value.p), int(value.q)) if op == "num" else (op, args, value)
@@ -43,19 +81,24 @@ class Term:
         if self is not None:
             return self
         self = object.__new__(cls)
+        self.sort, pattern = _GRAMMAR[op]
+        require(pattern.fullmatch("".join(a.sort for a in args)), f"a malformed {op}")
         self.op, self.args, self.value = op, args, value
         self.size = 1 + sum(a.size for a in args)
-        self.key = (self.size, op, value if not args else tuple(a.key for a in args))
+        self.key = (self.size, op, value, tuple(a.key for a in args))
+        self.random = op in ("random", "information") or (
+            op != "surely" and any(a.random for a in (args[1:] if op == "mean" else args))
+        )
         self.height = max((a.height for a in args), default=0)
         if op in BINDERS:
             name = args[0].value
+            require(args[0].op == "var" and re.fullmatch("#[1-9][0-9]*", name), "a malformed index")
             self.free = (args[1].free - {name}).union(*(a.free for a in args[2:]))
             self.height = max(self.height, int(name[1:]))
         else:
             own = frozenset([value] if op == "var" else [])
             self.free = own.union(*(a.free for a in args))
-        cls._table[identity] = self
-        return self
+        return cls._table.setdefault(identity, self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.op == "num":
@@ -63,9 +106,7 @@ class Term:
         return Term, (self.op, self.args, self.value)
 
     def __repr__(self) -> str:
-        from rtree.proof._text import text
-
-        return text(self)
+        return f"{self.op if self.value is None else self.value}{list(self.args) or ''}"
 
     def __lt__(self, other: Term) -> bool:
         return self.key < other.key
@@ -101,6 +142,11 @@ class Term:
         return variable.value in self.free
 
     @property
+    def is_closed(self) -> bool:
+        """Whether no bound variable has escaped from its binder."""
+        return not any(name.startswith("#") for name in self.free)
+
+    @property
     def is_whole(self) -> bool:
         """Whether this is an integer literal."""
         return self.op == "num" and self.value.q == 1
@@ -133,6 +179,7 @@ ZERO, ONE, HALF = num(0), num(1), num(1, 2)
 PI, UNDEFINED, TRUE, FALSE = Term("pi"), Term("undefined"), Term("true"), Term("false")
 INFINITY, MINUS_INFINITY = Term("oo"), Term("-oo")  # only as limits of sums and integrals
 INFINITE = (INFINITY, MINUS_INFINITY)
+EVERYTHING = Term("information", (), "")  # every random variable is known to it
 
 
 def parts(t: Term, op: str) -> tuple[Term, ...]:
@@ -300,6 +347,15 @@ def converges(t: Term) -> Term:
     return Term("converges", (t,)) if t.op in BINDERS else TRUE
 
 
+def mean(body: Term, *given: Term) -> Term:
+    return Term("mean", (body, *sorted(set(given))))
+
+
+def surely(f: Term) -> Term:
+    """That ``f`` is true at every outcome."""
+    return both(*(Term("surely", (p,)) if p.random else p for p in parts(f, "and")))
+
+
 def _connect(op: str, formulas: Iterable[Term], unit: Term, zero: Term) -> Term:
     kept = tuple(dict.fromkeys(p for f in formulas for p in parts(f, op) if p is not unit))
     if zero in kept:
@@ -367,7 +423,7 @@ _BUILDERS: dict[str, Any] = {"pow": power, "and": both, "or": either, "not": neg
 _BUILDERS |= {"add": add, "mul": mul, "ite": ite, "implies": implies, "abs": absolute}
 _BUILDERS |= {"integer": integer, "converges": converges, "ge": ge, "gt": gt, "eq": eq, "ne": ne}
 _BUILDERS |= {"exp": exp, "log": log, "sin": sin, "cos": cos, "atan": atan, "asin": asin}
-_BUILDERS |= {"erf": erf, "gamma": gamma, "floor": floor}
+_BUILDERS |= {"erf": erf, "gamma": gamma, "floor": floor, "mean": mean, "surely": surely}
 
 
 def rebuild(t: Term, args: Iterable[Term]) -> Term:
@@ -383,9 +439,15 @@ def tidy(t: Term) -> Term:
     return rebuild(t, map(tidy, t.args)) if t.args else t
 
 
-def substitute(t: Term, replacements: Mapping[Term, Term]) -> Term:
-    """Replace whole subterms, all at once."""
+def substitute(t: Term, replacements: Mapping[Term, Term], *, partly: bool = False) -> Term:
+    """Replace whole subterms, all at once.
+
+    What is random has other values inside a mean, so it cannot go in or come out. If that leaves
+    a variable unreplaced it is an error, unless the caller is content to replace ``partly``.
+    """
     done = dict(replacements)
+    steady = {old: new for old, new in replacements.items() if not (old.random or new.random)}
+    blocked = [old for old in replacements if old not in steady]
 
     def visit(u: Term) -> Term:
         if u not in done:
@@ -394,13 +456,27 @@ def substitute(t: Term, replacements: Mapping[Term, Term]) -> Term:
                 inner = {old: new for old, new in replacements.items() if not old.has(bound)}
                 if any(new.has(bound) for new in inner.values()):
                     raise Invalid("the substitution would capture a variable")
-                args = (bound, substitute(u.args[1], inner), *map(visit, u.args[2:]))
+                args = (bound, substitute(u.args[1], inner, partly=partly), *map(visit, u.args[2:]))
+            elif u.op in MODAL and blocked:
+                caught = any(old.op == "var" and u.has(old) for old in blocked)
+                require(partly or not caught, "a random value cannot enter a mean")
+                args = tuple(substitute(a, steady) for a in u.args)
             else:
                 args = tuple(map(visit, u.args))
             done[u] = u if args == u.args else rebuild(u, args)
         return done[u]
 
     return visit(t)
+
+
+@_remembered
+def is_known(t: Term, given: tuple[Term, ...]) -> bool:
+    """Whether the form of ``t`` shows that what is ``given`` determines it."""
+    if not t.random or t in given:
+        return True
+    if t.op == "information" and not t.args:
+        return False
+    return all(is_known(a, given) for a in (t.args[1:] if t.op == "mean" else t.args))
 
 
 def subterms(*roots: Term, inside_binders: bool = False) -> Iterator[Term]:

@@ -11,7 +11,6 @@ from sympy.integrals.manualintegrate import manualintegrate
 
 from rtree.proof._core.algebra import canonical, polynomial_in
 from rtree.proof._core.calculus import derivative
-from rtree.proof._core.reader import Reader, Unsupported
 from rtree.proof._core.terms import (
     BINDERS,
     ONE,
@@ -26,6 +25,7 @@ from rtree.proof._core.terms import (
     subterms,
     tidy,
 )
+from rtree.proof._reader import Reader, Unsupported
 from rtree.proof._search.lemmas import FUNCTIONS
 
 _SYMPY: dict[str, Callable[..., Any]] = {
@@ -63,14 +63,12 @@ def _ask(routine: Callable[[Any, Any], Any], t: Term, x: Term, **flags: bool) ->
     ]
     symbols = {u: sp.Symbol(f"p{j}", positive=True) for j, u in enumerate(opaque)}
     symbols[x] = sp.Symbol("x", **flags)
-    reader = Reader(guarded=False)
-    reader.symbols = {symbol: u for u, symbol in symbols.items()}
     try:
         answer = routine(to_sympy(t, symbols), symbols[x])
         if answer is None or answer.has(sp.Integral):
             return None
         answer = answer.replace(lambda e: e.is_Piecewise, _generic_branch)
-        return tidy(reader.term(answer))
+        return tidy(Reader().term(answer, scope={symbol: u for u, symbol in symbols.items()}))
     except (
         Unsupported,
         Invalid,

@@ -1,14 +1,12 @@
-"""What it takes for a statement to be proved, or to be true or false at a point."""
+"""What it takes for a formula to be true, false or undefined at a point: the check of a witness."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from rtree.proof._core.domain import between, decided, evaluated, holds
-from rtree.proof._core.laws import require
 from rtree.proof._core.numbers import Point, Undefined, Unsure, precision, truth
-from rtree.proof._core.rules import Goal, facts_of
+from rtree.proof._core.rules import Goal
 from rtree.proof._core.terms import (
     FALSE,
     INFINITE,
@@ -18,8 +16,8 @@ from rtree.proof._core.terms import (
     both,
     converges,
     either,
-    implies,
     negation,
+    require,
     substitute,
     subterms,
     tidy,
@@ -33,29 +31,6 @@ def is_conventional(f: Term) -> bool:
     return any(
         t.op in ("sum", "product", "integral", "binomial") for t in subterms(f, inside_binders=True)
     )
-
-
-@dataclass(frozen=True)
-class Statement:
-    """A claim and its assumptions, as written."""
-
-    claim: Term
-    assumptions: tuple[Term, ...]
-
-    @property
-    def variables(self) -> list[str]:
-        return sorted(self.claim.free.union(*(a.free for a in self.assumptions)))
-
-    def goal(self) -> Goal:
-        """If this goal is valid, the claim is defined and true wherever the assumptions are.
-
-        An assumption with a conventional term must be shown to be defined, lest the checker
-        pass over a point that a reader would count as meeting it.
-        """
-        plain = [holds(a) for a in self.assumptions if not is_conventional(a)]
-        delicate = [a for a in self.assumptions if is_conventional(a)]
-        claim = both(*map(decided, delicate), implies(both(*delicate), holds(self.claim)))
-        return Goal(facts_of(*map(tidy, plain)), tidy(claim))
 
 
 def evaluate(f: Term, point: Values) -> bool | None:

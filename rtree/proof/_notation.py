@@ -7,14 +7,10 @@ from typing import Any
 import sympy as sp
 
 from rtree.proof._nodes import Expectation, Information, Member, Named, Variable, make_indicator
-
-from .syntax import as_expression, as_relation, canonical, is_known, is_whole, nodes
-
-
-def check_text(text: Any, role: str) -> str:
-    if not isinstance(text, str) or not text.strip():
-        raise TypeError(f"{role} must be a non-empty string, not {text!r}")
-    return text
+from rtree.proof._reader import Reader, Unsupported
+from rtree.proof._search.means.forms import is_whole
+from rtree.proof._showing import latex
+from rtree.proof._written import as_expression, as_relation, check_text, nodes
 
 
 def _check_information(known_to: Any) -> Information | None:
@@ -68,13 +64,17 @@ def random_variable(
     >>> E(T[i + 1])
     E[T[i + 1]]
     """
-    low, high = canonical(as_expression(low, "low")), canonical(as_expression(high, "high"))
+    low, high = as_expression(low, "low"), as_expression(high, "high")
     for name, end in (("low", low), ("high", high)):
         if any(isinstance(node, Variable) for node in nodes(end)):
             raise ValueError(f"{name} must not involve a random variable, as {end} does")
-        if end.has(sp.oo, -sp.oo, sp.zoo, sp.nan):
+        if any(node in (sp.oo, -sp.oo, sp.zoo, sp.nan) for node in nodes(end)):
             raise ValueError(f"{name} must be finite: every random variable here is bounded")
-    if integer and not is_whole(low):
+    try:
+        least = Reader().term(low)
+    except Unsupported as error:
+        raise ValueError(f"low cannot be read: {error}") from None
+    if integer and not is_whole(least):
         raise ValueError(f"low must be an integer when the variable is, not {low}")
     index = tuple(index) if isinstance(index, tuple | list) else (index,)
     if len(set(index)) < len(index) or not all(
@@ -133,7 +133,7 @@ def E(quantity: Any, given: Any = ()) -> Any:
     """
     given = tuple(given) if isinstance(given, tuple | list) else (given,)
     for each in given:
-        if not isinstance(each, Variable | Member | Information) or is_known(each):
+        if not isinstance(each, Variable | Member | Information):
             raise TypeError(f"given must hold random variables or information, not {each!r}")
     return Expectation(as_expression(quantity, "quantity"), *sorted(set(given), key=sp.srepr))
 
@@ -158,5 +158,5 @@ def Var(quantity: Any) -> Any:
     E[(X - E[X])**2]
     """
     quantity = as_expression(quantity, "quantity")
-    label = rf"\mathrm{{Var}}{{\left[{sp.latex(quantity)}\right]}}"
+    label = rf"\mathrm{{Var}}{{\left[{latex(quantity)}\right]}}"
     return define(label, E((quantity - E(quantity)) ** 2))

@@ -1,0 +1,75 @@
+"""Facts that are taken without proof."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rtree.proof._backing import statement_of
+from rtree.proof._core.theorem import assume
+from rtree.proof._obligations import (
+    blaming,
+    check_assumptions,
+    check_defined,
+    check_labels,
+    names_of,
+)
+from rtree.proof._result import Result
+from rtree.proof._showing import Content
+from rtree.proof._worker import Deadline
+from rtree.proof._written import as_assumptions, as_relation, check_text
+
+_SECONDS = 60
+
+
+def cite(
+    name: str,
+    statement: Any,
+    *,
+    source: str,
+    assuming: Any = (),
+    for_all: Any = (),
+    clause: str | None = None,
+) -> Result:
+    """Take a fact without proof. It, and each step that uses it, is shown as cited.
+
+    Parameters
+    ----------
+    name : str
+        Its name on the page and in the ledger.
+    statement : relation
+        It is checked to be well defined, and no more.
+    source : str
+        Where it comes from, in plain words.
+    assuming : sequence of relations
+        The conditions under which it holds.
+    for_all : sequence of symbols, random variables and undefined functions
+        What `Result.at` may replace. Everything else belongs to the model and is fixed.
+    clause : str, optional
+        Tells apart the parts of one definition, which share a `name`.
+
+    Examples
+    --------
+    >>> from rtree.proof import E, random_variable
+    >>> coin = random_variable("B", 0, 1, integer=True)
+    >>> cite("Fair coin", sp.Eq(2 * E(coin), 1), source="the model").status
+    'cited'
+    """
+    check_text(name, "name")
+    check_text(source, "source")
+    if clause is not None:
+        check_text(clause, "clause")
+    relation, assumptions = as_relation(statement, "statement"), as_assumptions(assuming)
+    written, deadline = (relation, *assumptions), Deadline(_SECONDS)
+    check_labels(name, written)
+    known = check_assumptions(name, assumptions, deadline)
+    with blaming(f'"{name}": ', written):
+        check_defined(relation, known, deadline)
+    names = names_of(written)
+    free = set(for_all) if isinstance(for_all, list | tuple | set) else {for_all}
+    for stranger in free - names.keys():
+        raise ValueError(f"for_all holds {stranger}, which does not occur in the statement")
+    theorem = assume(statement_of(relation, assumptions), frozenset(names[each] for each in free))
+    fixed = frozenset(names.keys() - free)
+    return Result(
+        Content(name, relation, assumptions, fixed, source=source, clause=clause), theorem
+    )

@@ -1,0 +1,344 @@
+"""From SymPy to terms, by a whitelist, and with nothing evaluated or cancelled on the way."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from rtree.proof._core.flags import FLAGS, UNREAD
+from rtree.proof._core.graft import MAX_SIZE, Value, graft
+from rtree.proof._core.terms import (
+    EVERYTHING,
+    FALSE,
+    HALF,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    PI,
+    TRUE,
+    UNDEFINED,
+    Like,
+    Term,
+    negation,
+    num,
+    term,
+    var,
+)
+from rtree.proof._nodes import Expectation, Indicator, Information, Member, Named, Variable
+
+Scope = dict[Any, Term]  # the bound symbols
+MAX_NODES = 2000
+MAX_DEPTH = 60
+MAX_DIGITS = 10_000
+
+
+class Unsupported(Exception):
+    """The input is outside the language of the checker; the message says why."""
+
+
+def _node(op: str, *args: Like) -> Term:
+    return Term(op, tuple(map(term, args)))
+
+
+def _minus(a: Like, b: Like = 0) -> Term:
+    return _node("add", a, _node("mul", -1, b))
+
+
+def _over(a: Like, b: Like) -> Term:
+    return _node("mul", a, _node("pow", b, -1))
+
+
+def _sinh(u: Term) -> Term:
+    return _over(_minus(_node("exp", u), _node("exp", _minus(0, u))), 2)
+
+
+def _cosh(u: Term) -> Term:
+    return _over(_node("add", _node("exp", u), _node("exp", _minus(0, u))), 2)
+
+
+def _sqrt(u: Term) -> Term:
+    return _node("pow", u, HALF)
+
+
+def _fold(op: str, *args: Term) -> Term:
+    half = len(args) // 2
+    return _node(op, _fold(op, *args[:half]), _fold(op, *args[half:])) if half else args[0]
+
+
+def _step(u: Term, below: Like, at: Like, above: Like) -> Term:
+    return _node("ite", _node("gt", u, 0), above, _node("ite", _node("gt", 0, u), below, at))
+
+
+def _bound(*terms: Term) -> Term:
+    """A bound variable that the terms do not use, free or bound."""
+    index = 1 + max(t.height for t in terms)
+    while any(f"#{index}" in t.free for t in terms):
+        index += 1
+    return var(f"#{index}")
+
+
+def _power_sum(high: Term, s: Term = ONE) -> Term:
+    i = _bound(high, s)
+    return _node("sum", i, _node("pow", i, _minus(0, s)), 1, high)
+
+
+def _factorial_power(x: Term, k: Term, step: int) -> Term:
+    i = _bound(x, k)
+    return _node("product", i, _node("add", x, _node("mul", step, _minus(i, 1))), 1, k)
+
+
+def _plain(op: str) -> Callable[..., Term]:
+    return lambda *args: _node(op, *args)
+
+
+_FUNCTIONS: dict[Any, Callable[..., Term]] = {
+    **{f: _plain(f.__name__.lower()) for f in (sp.Add, sp.Mul, sp.Pow, sp.Abs, sp.exp, sp.floor)},
+    **{
+        f: _plain(f.__name__)
+        for f in (sp.sin, sp.cos, sp.atan, sp.asin, sp.erf, sp.gamma, sp.binomial)
+    },
+    sp.log: lambda u, *base: (
+        _over(_node("log", u), _node("log", *base)) if base else _node("log", u)
+    ),
+    sp.tan: lambda u: _over(_node("sin", u), _node("cos", u)),
+    sp.cot: lambda u: _over(_node("cos", u), _node("sin", u)),
+    sp.sec: lambda u: _over(1, _node("cos", u)),
+    sp.csc: lambda u: _over(1, _node("sin", u)),
+    sp.acos: lambda u: _minus(_over(PI, 2), _node("asin", u)),
+    sp.sinh: _sinh,
+    sp.cosh: _cosh,
+    sp.tanh: lambda u: _over(_sinh(u), _cosh(u)),
+    sp.coth: lambda u: _over(_cosh(u), _sinh(u)),
+    sp.sech: lambda u: _over(1, _cosh(u)),
+    sp.csch: lambda u: _over(1, _sinh(u)),
+    sp.asinh: lambda u: _node("log", _node("add", u, _sqrt(_node("add", _node("pow", u, 2), 1)))),
+    sp.acosh: lambda u: _node("log", _node("add", u, _sqrt(_minus(_node("pow", u, 2), 1)))),
+    sp.atanh: lambda u: _over(_node("log", _over(_node("add", 1, u), _minus(1, u))), 2),
+    sp.erfc: lambda u: _minus(1, _node("erf", u)),
+    sp.factorial: lambda n: _node("gamma", _node("add", n, 1)),
+    sp.RisingFactorial: lambda x, k: _factorial_power(x, k, 1),
+    sp.FallingFactorial: lambda x, k: _factorial_power(x, k, -1),
+    sp.harmonic: _power_sum,
+    sp.ceiling: lambda u: _minus(0, _node("floor", _minus(0, u))),
+    sp.frac: lambda u: _minus(u, _node("floor", u)),
+    sp.Mod: lambda a, b: _minus(a, _node("mul", b, _node("floor", _over(a, b)))),
+    sp.Max: lambda *args: _fold("max", *args),
+    sp.Min: lambda *args: _fold("min", *args),
+    sp.sign: lambda u: _step(u, -1, 0, 1),
+    sp.Heaviside: lambda u, at=HALF: _step(u, 0, at, 1),
+    sp.KroneckerDelta: lambda a, b: _node("ite", _node("eq", a, b), 1, 0),
+    sp.UnevaluatedExpr: lambda u: u,
+}
+_CONSTANTS = {
+    sp.pi: PI,
+    sp.E: _node("exp", 1),
+    sp.EulerGamma: Term("euler"),
+    sp.GoldenRatio: _over(_node("add", 1, _sqrt(num(5))), 2),
+}
+_RELATIONS = {">=": "ge", ">": "gt", "<=": "ge", "<": "gt", "==": "eq", "!=": "ne"}
+_BINDERS = {sp.Sum: "sum", sp.Product: "product", sp.Integral: "integral"}
+
+
+def relation(left: Term, operator: str, right: Term) -> Term:
+    return Term(_RELATIONS[operator], (right, left) if "<" in operator else (left, right))
+
+
+@lru_cache(maxsize=500)
+def _flag_names(declared: frozenset[tuple[str, bool]]) -> str:
+    """SymPy's flags of a real number in the kernel's words, without those that others imply."""
+    try:
+        flags = sp.Dummy(**dict(declared), **({} if "real" in dict(declared) else {"real": True}))
+    except ValueError:
+        flags = None
+    if flags is None or not flags.is_real:
+        raise Unsupported("a symbol or function is not a real number")
+    chosen: dict[str, bool] = {}
+    for flag in FLAGS:
+        if flags.assumptions0.get(flag) != sp.Dummy(real=True, **chosen).assumptions0.get(flag):
+            chosen[flag] = flags.assumptions0[flag]
+    names = [flag if truth else f"!{flag}" for flag, truth in chosen.items()]
+    if flags.assumptions0 != sp.Dummy(real=True, **chosen).assumptions0:
+        names.append(UNREAD)
+    return " ".join(names)
+
+
+def _name(thing: Any, flags: dict[str, Any], *declaration: Term) -> str:
+    """A name that two of the reader's objects share only if they are the same object."""
+    declared = sorted((flag, truth) for flag, truth in flags.items() if truth is not None)
+    identity = (type(thing).__name__, thing.name, getattr(thing, "dummy_index", None), declared)
+    fingerprint = hashlib.sha256(repr((identity, declaration)).encode()).hexdigest()[:32]
+    label = str(thing).replace("|", "∣").replace("#", "♯")
+    return f"{label}|{_flag_names(frozenset(declared))}|{fingerprint}"
+
+
+class Reader:
+    """Reads expressions. ``names`` collects the symbols, variables and functions that it meets."""
+
+    def __init__(self, max_nodes: int = MAX_NODES) -> None:
+        self.names: dict[Any, str] = {}
+        self._max_nodes, self._nodes = max_nodes, 0
+
+    def formula(self, e: Any, depth: int = 0, scope: Scope | None = None) -> Term:
+        self._count(depth)
+        if e is sp.true or e is sp.false:
+            return TRUE if e is sp.true else FALSE
+        if type(e) in (sp.Ge, sp.Gt, sp.Le, sp.Lt, sp.Eq, sp.Ne):
+            left, right = (self.term(a, depth + 1, scope) for a in e.args)
+            return relation(left, e.rel_op, right)
+        if type(e) not in (sp.And, sp.Or, sp.Not, sp.Implies, sp.ITE, sp.Equivalent):
+            raise Unsupported(f"{_describe(e)} is not an equality or an inequality")
+        a = [self.formula(part, depth + 1, scope) for part in e.args]
+        if type(e) in (sp.And, sp.Or):
+            return Term("and" if type(e) is sp.And else "or", tuple(a))
+        if type(e) is sp.ITE:
+            return _node("or", _node("and", a[0], a[1]), _node("and", negation(a[0]), a[2]))
+        if type(e) is sp.Equivalent:
+            return _node("or", _node("and", *a), _node("and", *map(negation, a)))
+        return negation(a[0]) if type(e) is sp.Not else _node("or", negation(a[0]), a[1])
+
+    def term(self, e: Any, depth: int = 0, scope: Scope | None = None) -> Term:
+        self._count(depth)
+        while isinstance(e, Named):
+            e = e.meaning
+        built = self._build(e, depth + 1, scope or {})
+        if built.size > MAX_SIZE:
+            raise Unsupported(f"it has more than {MAX_SIZE:,} nodes when written out")
+        return built
+
+    def _build(self, e: Any, depth: int, scope: Scope) -> Term:
+        if isinstance(e, sp.Rational):
+            if max(abs(e.p), e.q).bit_length() > MAX_DIGITS * 3.33:
+                raise Unsupported(f"a number has more than {MAX_DIGITS:,} digits")
+            return num(int(e.p), int(e.q))
+        if isinstance(e, sp.Symbol) and e in scope:
+            return scope[e]
+        if type(e) in (sp.Symbol, sp.Dummy):
+            return var(self._named(e, e.assumptions0))
+        if isinstance(e, sp.NumberSymbol) and e in _CONSTANTS:
+            return _CONSTANTS[e]
+        if type(e) in _BINDERS:
+            return self._binder(_BINDERS[type(e)], e.function, e.limits, depth, scope)
+        if isinstance(e, (Variable, Member, Expectation, Indicator, AppliedUndef)):
+            return self._probability(e, depth, scope)
+        if type(e) is sp.Piecewise:
+            rest = UNDEFINED
+            for value, condition in reversed(e.args):
+                then = UNDEFINED if value is sp.nan else self.term(value, depth, scope)
+                test = self.formula(condition, depth, scope)
+                rest = then if test is TRUE else _node("ite", test, then, rest)
+            return rest
+        if type(e) is sp.zeta and len(e.args) == 1:
+            s = self.term(e.args[0], depth, scope)
+            if s.op == "num" and s.value > 1:
+                return _power_sum(INFINITY, s)
+        if type(e) not in _FUNCTIONS or (type(e) is sp.KroneckerDelta and len(e.args) != 2):
+            raise Unsupported(_refusal(e))
+        return _FUNCTIONS[type(e)](*(self.term(a, depth, scope) for a in e.args))
+
+    def _probability(self, e: Any, depth: int, scope: Scope) -> Term:
+        if isinstance(e, Indicator):
+            left, right = (self.term(a, depth, scope) for a in e.args[1:])
+            return _node("ite", relation(left, e.operator, right), 1, 0)
+        if isinstance(e, Expectation):
+            given = [
+                self.information(g) if isinstance(g, Information) else self.term(g, depth, scope)
+                for g in e.given
+            ]
+            return _node("mean", self.term(e.body, depth, scope), *given)
+        if isinstance(e, AppliedUndef):
+            arguments = tuple(self.term(a, depth, scope) for a in e.args)
+            return Term("apply", arguments, self.function(e.func))
+        family, *indices = e.args if isinstance(e, Member) else (e,)
+        if not isinstance(family, Variable) or len(indices) != len(family.index):
+            raise Unsupported(f"{family} has the wrong number of indices")
+        declared = self.declaration(family)
+        values = [Value(self.term(index, depth, scope)) for index in indices]
+        at = {x.value: value for x, value in zip(declared.args[3:], values, strict=True)}
+        return graft(declared, at)[0]
+
+    def declaration(self, variable: Variable) -> Term:
+        """A random variable, or a family at its own indices. No sum binds a symbol of its range."""
+        declared, names = _declaration(variable)
+        self.names.update(names)
+        return declared
+
+    def function(self, f: Any) -> str:
+        return self._named(f, dict(f.default_assumptions))
+
+    def information(self, e: Information | None, depth: int = 0) -> Term:
+        if e is None:
+            return EVERYTHING
+        self._count(depth)
+        larger = () if e.known_to is None else (self.information(e.known_to, depth + 1),)
+        return Term("information", larger, self._named(e, {}, *larger))
+
+    def _count(self, depth: int) -> None:
+        self._nodes += 1
+        if self._nodes > self._max_nodes or depth > MAX_DEPTH:
+            raise Unsupported(
+                f"it is too large: the limit is {MAX_NODES:,} nodes, nested {MAX_DEPTH} deep"
+            )
+
+    def _named(self, thing: Any, flags: dict[str, Any], *declaration: Term) -> str:
+        if thing not in self.names:
+            self.names[thing] = _name(thing, flags, *declaration)
+        return self.names[thing]
+
+    def _binder(self, op: str, body: Any, limits: Any, depth: int, scope: Scope) -> Term:
+        *inner, outer = limits
+        if len(outer) != 3:
+            raise Unsupported(f"the {op} needs a lower and an upper limit")
+        if type(outer[0]) not in (sp.Symbol, sp.Dummy):
+            raise Unsupported(f"{outer[0]} cannot be the variable of a {op}")
+        low, high = (self._end(end, depth, scope) for end in outer[1:])
+        x = var(f"#{MAX_NODES + depth}")
+        scope = {**scope, outer[0]: x}
+        inside = (
+            self._binder(op, body, inner, depth + 1, scope)
+            if inner
+            else self.term(body, depth, scope)
+        )
+        return self.bound(outer[0], _node(op, x, inside, low, high))
+
+    def _end(self, e: Any, depth: int, scope: Scope) -> Term:
+        while isinstance(e, Named):
+            e = e.meaning
+        return {sp.oo: INFINITY, -sp.oo: MINUS_INFINITY}.get(e) or self.term(e, depth, scope)
+
+    def bound(self, symbol: Any, binder: Term) -> Term:
+        """A bound variable takes all the values in its range, whatever its symbol's flags."""
+        return binder
+
+
+@lru_cache(maxsize=2000)
+def _declaration(variable: Variable) -> tuple[Term, dict[Any, str]]:
+    reader = Reader()
+    numbers = [reader.term(e) for e in (variable.low, variable.high, *variable.index)]
+    args = (reader.information(variable.known_to), *numbers)
+    name = reader._named(variable, {"integer": True} if variable.whole else {}, *args)
+    return Term("random", args, name), {
+        s: n for s, n in reader.names.items() if s not in variable.index
+    }
+
+
+def _describe(e: Any) -> str:
+    return (
+        f"the {type(e).__name__} {str(e)[:60]}"
+        if isinstance(e, (str, int, float))
+        else f"a {type(e).__name__}"
+    )
+
+
+def _refusal(e: Any) -> str:
+    if isinstance(e, sp.Float):
+        return f"the float {e} is not exact; write it as a fraction, such as Rational(1, 10)"
+    if isinstance(e, Information):
+        return f"{e} is information, not a number"
+    if e in (sp.oo, -sp.oo, sp.zoo, sp.nan, sp.I):
+        return f"{e} is not a real number (SymPy may have put it in place of an undefined term)"
+    return f"the function or object {type(e).__name__} is unknown to the checker"

@@ -1,0 +1,1 @@
+"""The search for proofs about random variables. It proposes; the kernel checks."""

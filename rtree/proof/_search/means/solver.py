@@ -1,0 +1,312 @@
+"""The order in which the tactics are tried on a goal about random variables."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from rtree.proof._core.algebra import same
+from rtree.proof._core.rules import Goal, Step
+from rtree.proof._core.terms import RELATIONS, ZERO, Invalid, Term, subterms
+from rtree.proof._search.means import descents, ranges
+from rtree.proof._search.means.forms import is_average, outermost, unknowns
+from rtree.proof._search.means.normal import normal
+from rtree.proof._search.means.numbers import by_numbers
+from rtree.proof._search.means.reasons import Offer, likeness, offers, relevant
+from rtree.proof._search.means.rewriting import by_normal_form, linearise
+from rtree.proof._search.means.tactic import (
+    GUESS,
+    HASTY,
+    MAIN,
+    PATIENT,
+    STEADY,
+    SIDE,
+    Failure,
+    Notes,
+    closes,
+    follows,
+    new_index,
+    taken_apart,
+)
+from rtree.proof._search.path import Path
+
+Attempt = Callable[[], Step | None]
+_MAX_PAIRS = 8
+
+
+def _normal_unknowns(f: Term) -> list[Term]:
+    return unknowns(normal(f))
+
+
+def _likenesses(f: Term) -> list[object]:
+    return [likeness(t) for t in unknowns(f)]
+
+
+def _is_binder(t: Term) -> bool:
+    return t.op in ("sum", "product", "integral")
+
+
+def _jumps(binder: Term) -> bool:
+    return any(t.op == "ite" and not t.is_closed for t in subterms(binder.args[1]))
+
+
+class Solver:
+    """Proves goals with the help of some of their standing schemas, given by number.
+
+    The ``assumed`` ones are free to use. The ``reasons`` count as used once they are recalled, and
+    each may have its conditions met by those before it.
+    """
+
+    def __init__(self, assumed: tuple[int, ...], reasons: tuple[int, ...], notes: Notes) -> None:
+        self.assumed, self.reasons, self.notes = assumed, reasons, notes
+
+    def persist(self, attempt: Attempt) -> Step | None:
+        """Make an attempt with ever more patience, as long as that might help."""
+        notes = self.notes
+        for notes.patience in (HASTY, STEADY, PATIENT):
+            notes.undecided = False
+            notes.failures.clear()
+            notes.obstacles.clear()
+            if (proof := attempt()) or not notes.undecided:
+                return proof
+        return None
+
+    def prove(self, goal: Goal, effort: int) -> Step | None:
+        key = (goal.facts, goal.claim, self.reasons, effort)
+        notes = self.notes
+        if key not in notes.proofs and key not in notes.failures:
+            notes.failures[key] = notes.failure = None  # a goal is no help in its own proof
+            try:
+                if proof := taken_apart(self, goal, partial(self._atomic, effort=effort)):
+                    notes.proofs[key], notes.failure = proof, None
+            except Invalid:
+                notes.failure = Failure(goal.claim)
+            notes.failures[key] = notes.failure
+        notes.failure = notes.failures.get(key)
+        return notes.proofs.get(key)
+
+    def _atomic(self, goal: Goal, effort: int) -> Step | None:
+        claim = goal.claim
+        if proof := closes(goal, "immediate") or closes(goal, "identity"):
+            return proof
+        for offer in self._offers(goal) if effort != GUESS else ():
+            if offer.formula is claim and claim in self._gather(path := Path(self, goal), [offer]):
+                return path.finish(Step("immediate"))
+        if claim.op == "not" and claim.args[0].op == "forall":
+            return self._with_margin(goal, effort)
+        if claim.op == "converges":
+            path = Path(self, goal)
+            if path.use("bounded functions are integrable", claim.args[0], depth=GUESS):
+                return path.finish(closes(path.goal, "immediate"))
+        if effort != MAIN:
+            if proof := self._at_a_glance(goal):
+                return proof
+            if outermost(is_average, claim) and (proof := self._by_algebra(goal, GUESS)):
+                return proof
+            if effort == GUESS:
+                return None
+        return self._first(goal, self._attempts(goal, effort))
+
+    def _with_margin(self, goal: Goal, effort: int) -> Step | None:
+        for margin in dict.fromkeys(ranges.margins(goal)):
+            path = Path(self, goal)
+            if path.advance("exhibit", margin) and (proof := path.close(effort)):
+                return proof
+        self.notes.failure = Failure(goal.claim)
+        return None
+
+    def _at_a_glance(self, goal: Goal) -> Step | None:
+        """From the assumptions and the variables' ranges alone, and with little work."""
+        path = Path(self, goal)
+        facts = self._gather(path, relevant(goal.claim, offers(goal, self.assumed, ())))
+        return self._by_numbers(path, facts, patient=False, averages=False)
+
+    def _first(self, goal: Goal, attempts: Iterable[Attempt]) -> Step | None:
+        failures = []
+        for attempt in attempts:
+            self.notes.failure = None
+            try:
+                if proof := attempt():
+                    return proof
+            except Invalid:
+                continue
+            failures += filter(None, [self.notes.failure])
+        self.notes.failure = _most_telling(goal.claim, failures)
+        return None
+
+    def _attempts(self, goal: Goal, effort: int) -> Iterator[Attempt]:
+        """Every tactic that applies. The order matters for speed alone."""
+        claim = goal.claim
+        averages = set(outermost(is_average, claim))
+        offered = self._offers(goal)
+        if averages:
+            yield partial(self._by_inspection, goal, offered)
+        algebra: list[Attempt] = [partial(self._by_algebra, goal, effort)]
+        if averages and any(normal(f) is not f for f in (claim, *(o.formula for o in offered))):
+            algebra.append(partial(self._by_algebra, goal, effort, linear=True))
+        inside: list[Attempt] = [
+            partial(self._descend, descent, goal, effort) for descent in descents.descents(claim)
+        ]
+        if any(t.op == "sum" for t in subterms(*(t for t in averages if t.op == "mean"))):
+            inside.append(partial(self._descend_in_normal_form, goal, effort))
+        spoken_of = {
+            t for o in offered for t in (*unknowns(o.formula), *_normal_unknowns(o.formula))
+        }
+        mentioned = any(t in spoken_of for t in outermost(is_average, claim, normal(claim)))
+        plain = [t for t in outermost(_is_binder, claim) if t not in averages]
+        computable = not any(map(_jumps, plain)) and (bool(plain) or not averages)
+        for_terms = any(goal.standing[number].every for number in self.reasons)
+        direct = mentioned or (computable and not (for_terms and inside))
+        yield from algebra + inside if direct else inside + algebra
+        yield partial(self._by_algebra, goal, effort, alike=True)
+
+    def _offers(self, goal: Goal) -> list[Offer]:
+        return list(offers(goal, (*self.assumed, *self.reasons), self.reasons))
+
+    def _gather(self, path: Path, chosen: list[Offer]) -> list[Term]:
+        """Make facts of the offers whose conditions hold, and list them."""
+        before = set(path.goal.facts)
+        for _, step, is_reason in chosen:
+            if step is None:
+                continue
+            earlier = self.reasons[: self.reasons.index(step.args[0])] if is_reason else ()
+            prover = Solver(self.assumed, earlier, self.notes)
+            if not path.advance(step.rule, *step.args, by=partial(prover.prove, effort=SIDE)):
+                self.notes.obstacles.setdefault(step.args[0], self.notes.failure)
+        stated = {offer.formula for offer in chosen}
+        return [f for f in path.goal.facts if f in stated or f not in before]
+
+    def _by_inspection(self, goal: Goal, offered: list[Offer]) -> Step | None:
+        """The claim is an identity, or one of the facts, once linearity has been applied."""
+        if goal.claim.op not in RELATIONS:
+            return None
+        for form in (lambda t: t, normal):
+            gap = form(goal.claim.gap)
+            if form is normal and goal.claim.op in ("eq", "ge") and same(gap, ZERO):
+                return by_normal_form(self, goal)
+            for offer in offered:
+                f = offer.formula
+                if f.op not in RELATIONS or unknowns(form(f.gap)) != unknowns(gap):
+                    continue
+                if same(gap, form(f.gap)) or (f.op == "eq" and same(gap, -form(f.gap))):
+                    path = Path(self, goal)
+                    if f in self._gather(path, [offer]) and (
+                        proof := _from(path, f, form is normal)
+                    ):
+                        return proof
+        return None
+
+    def _by_algebra(
+        self, goal: Goal, effort: int, *, linear: bool = False, alike: bool = False
+    ) -> Step | None:
+        """With the unknowns as numbers; first, perhaps, in normal form or with equal ones merged."""
+        path = Path(self, goal)
+        marks = _likenesses if alike else _normal_unknowns if linear else unknowns
+        offered = self._offers(goal) if effort != GUESS else offers(goal, self.assumed, ())
+        facts = self._gather(path, relevant(goal.claim, offered, marks))
+        if alike and not self._merge(path, facts):
+            return None
+        if linear:
+            # The normal form of E[(X - Y)**2] no longer shows its sign.
+            ranges.add_averaged(path, goal.claim)
+            linearise(path, facts=True)
+        if proof := self._use_equations(path):
+            return proof
+        facts = [offer.formula for offer in relevant(path.goal.claim, map(Offer, path.goal.facts))]
+        return self._by_numbers(path, facts, patient=effort != GUESS, averages=True)
+
+    def _merge(self, path: Path, facts: list[Term]) -> bool:
+        """Replace unknowns of the claim by others that are equal to them."""
+        before, own = path.goal, unknowns(path.goal.claim)
+        others = [t for t in unknowns(*facts) if t not in own]
+        pairs = [*itertools.product(own, others), *itertools.combinations(reversed(own), 2)]
+        alike = [(a, b) for a, b in pairs if likeness(a) == likeness(b)]
+        for a, b in alike[:_MAX_PAIRS]:
+            if a in unknowns(path.goal.claim):
+                equal = partial(self._equal_unknowns, a=a, b=b)
+                path.advance("substitute", a, b, by=partial(taken_apart, self, last=equal))
+        self.notes.failure = None
+        return path.goal != before
+
+    def _equal_unknowns(self, goal: Goal, a: Term, b: Term) -> Step | None:
+        path = Path(self, goal)
+        if a.op in ("random", "apply"):
+            used = path.use("equal arguments", a, b, depth=GUESS)
+        elif a.op == "product":
+            used = path.use("products keep order", "eq", new_index(goal), a, b)
+        else:
+            return descents.by_insides(self, goal, SIDE, a)
+        return path.finish(closes(path.goal, "immediate")) if used else None
+
+    def _use_equations(self, path: Path) -> Step | None:
+        """Replace in the claim the left side of each equation; a proof, if that is enough."""
+        used: set[Term] = set()
+        while True:
+            present = set(subterms(path.goal.claim, inside_binders=True))
+            usable = (
+                f
+                for f in path.goal.facts
+                if f.op == "eq" and f not in used and f.args[0] in present and f.args[0].args
+                if f.args[0] not in subterms(f.args[1], inside_binders=True)
+            )
+            if (equation := next(usable, None)) is None or len(used) > 50:
+                break
+            used.add(equation)
+            path.advance("substitute", *equation.args, depth=GUESS)
+        goal = path.goal
+        alike = (f for f in goal.facts if f.op in RELATIONS and unknowns(f) == unknowns(goal.claim))
+        proof = closes(goal, "immediate") or closes(goal, "identity")
+        return path.finish(proof or next(filter(None, (follows(goal, f) for f in alike)), None))
+
+    def _by_numbers(
+        self, path: Path, facts: list[Term], *, patient: bool, averages: bool
+    ) -> Step | None:
+        before, formulas = path.goal.facts, (path.goal.claim, *facts)
+
+        def answer(patient: bool) -> Step | None:
+            added = [f for f in path.goal.facts if f not in before]
+            known = [f for f in before if f in facts or not unknowns(f)]
+            patience = self.notes.patience if patient else HASTY
+            proof, failure = by_numbers(path.goal, (*known, *added), patience)
+            self.notes.failure = failure
+            self.notes.undecided |= patient and failure is not None and failure.point is None
+            return path.finish(proof)
+
+        ranges.add_declared(path, *formulas)
+        if averages and outermost(is_average, *formulas):
+            if proof := answer(False):
+                return proof
+            ranges.add_averaged(path, *formulas)
+        return answer(patient)
+
+    def _descend(self, descent: descents.Descent, goal: Goal, effort: int) -> Step | None:
+        proof = descent(self, goal, effort)
+        if failure := self.notes.failure:
+            self.notes.failure = failure._replace(inside=True)
+        return proof
+
+    def _descend_in_normal_form(self, goal: Goal, effort: int) -> Step | None:
+        """In normal form the sums stand outside, where they can be compared term by term."""
+        path = Path(self, goal)
+        linearise(path, facts=False)
+        inside = descents.descents(path.goal.claim) if path.goal != goal else ()
+        attempts = (partial(self._descend, descent, path.goal, effort) for descent in inside)
+        return path.finish(self._first(path.goal, attempts))
+
+
+def _from(path: Path, fact: Term, in_normal_form: bool) -> Step | None:
+    if not in_normal_form:
+        return path.finish(follows(path.goal, fact))
+    path.keep(tuple(f for f in path.goal.facts if f is fact or not outermost(is_average, f)))
+    linearise(path, facts=True)
+    found = (follows(path.goal, f) for f in path.goal.facts[::-1] if f.op in RELATIONS)
+    return path.finish(closes(path.goal, "immediate") or next(filter(None, found), None))
+
+
+def _most_telling(claim: Term, failures: list[Failure]) -> Failure:
+    if not outermost(is_average, claim):
+        # The search for numbers saw the claim itself, which says more than any single term.
+        failures = [failure for failure in failures if not failure.inside]
+    real = (f for f in failures if f.point is not None and not any(map(is_average, f.point)))
+    return next(real, failures[0] if failures else Failure(claim))

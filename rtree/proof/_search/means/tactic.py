@@ -1,0 +1,77 @@
+"""What a tactic may ask of the search that runs it, and how it reports a failure."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rtree.proof._core.rules import Goal, Step, subgoals
+from rtree.proof._core.terms import Invalid, Term, fresh
+from rtree.proof._search.path import Continuation, Proves
+
+# How hard to try. A side condition counts a reason as used only if it needs it; a step of the
+# reader's counts each reason that bears on it; a guess is dropped unless it is easy.
+SIDE, MAIN, GUESS = range(3)
+# How long the search for numbers may take. Every tactic has a turn at one before any has the next.
+HASTY, STEADY, PATIENT = range(3)
+LINEAR = "means are linear and keep order"
+TERMWISE = "termwise comparison and telescoping"
+
+
+class Failure(NamedTuple):
+    """A claim about numbers that was not proved, and perhaps a point at which it fails."""
+
+    claim: Term
+    point: dict[Term, Term] | None = None  # a value for each variable and unknown
+    inside: bool = False  # whether the claim is about what stands inside a mean, sum or integral
+
+
+@dataclass
+class Notes:
+    """What the tactics of one step have learnt."""
+
+    patience: int = HASTY
+    undecided: bool = False  # whether more patience might help
+    proofs: dict[Any, Step] = field(default_factory=dict)
+    failures: dict[Any, Failure | None] = field(default_factory=dict)
+    failure: Failure | None = None
+    obstacles: dict[int, Failure | None] = field(default_factory=dict)  # by a reason's number
+
+
+def closes(goal: Goal, rule: str, *args: Any) -> Step | None:
+    try:
+        return None if subgoals(goal, rule, *args) else Step(rule, args)
+    except Invalid:
+        return None
+
+
+def follows(goal: Goal, fact: Term) -> Step | None:
+    """The claim is the fact, rearranged."""
+    return closes(goal, "identity", (fact,)) or closes(goal, "identity", (), (fact,))
+
+
+def taken_apart(prover: Proves, goal: Goal, last: Continuation) -> Step | None:
+    """Strip the claim's connectives. Of a conjunction, all but the last part are side conditions."""
+    claim = goal.claim
+    if claim.op == "and":
+        proofs = []
+        for part in subgoals(goal, "split"):
+            is_last = part.claim is claim.args[-1]
+            proof = taken_apart(prover, part, last) if is_last else prover.prove(part, SIDE)
+            if proof is None:
+                return None
+            proofs.append(proof)
+        return Step("split", (), tuple(proofs))
+    if claim.op not in ("implies", "surely", "forall"):
+        return last(goal)
+    if proof := closes(goal, "immediate"):
+        return proof
+    step = Step("suppose" if claim.op == "implies" else "anywhere")
+    if claim.op == "forall":
+        step = Step("fix", (new_index(goal),))
+    proof = taken_apart(prover, subgoals(goal, step.rule, *step.args)[0], last)
+    return proof and step._replace(children=(proof,))
+
+
+def new_index(goal: Goal) -> Term:
+    return fresh("i", goal.claim, *goal.facts)
