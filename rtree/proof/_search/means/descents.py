@@ -12,10 +12,10 @@ from rtree.proof._core.terms import (
     ZERO,
     Term,
     coefficient,
-    substitute,
     is_known,
     mul,
     parts,
+    substitute,
 )
 from rtree.proof._search.means.forms import outermost
 from rtree.proof._search.means.normal import multiplied_out
