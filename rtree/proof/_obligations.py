@@ -112,7 +112,7 @@ def establish_step(
 
 
 def cases_for(written: Relation, reasons: Sequence[SpecialCase]) -> list[SpecialCase]:
-    """A reason about the index of a sum is for each term; and as it is, if the index stands free."""
+    """A reason about a sum's index is for each term; and as it is, if the index stands free."""
     binders = (node for node in nodes(written.sides) if isinstance(node, BINDERS))
     bound = {name_of(limit[0]) for binder in binders for limit in binder.limits}
     free, cases = read(written).free, []
@@ -154,7 +154,7 @@ def check_defined(written: Relation, assumptions: tuple[Term, ...], deadline: De
 def check_assumptions(
     name: str, assumptions: Sequence[Relation], deadline: Deadline
 ) -> tuple[Term, ...]:
-    """The assumptions, read, if each is defined given those before and they can all hold at once."""
+    """The assumptions, read, if each is defined given those before and all can hold at once."""
     known: tuple[Term, ...] = ()
     for assumption in assumptions:
         with blaming(f'"{name}", assumption {assumption}: '):

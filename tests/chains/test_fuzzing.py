@@ -177,7 +177,6 @@ def report():
     return fuzzing.run(SLICE, timeout=10)
 
 
-@pytest.mark.xfail(strict=True, reason="derive lets SymPy evaluate the terms that it rebuilds")
 def test_no_accepted_step_is_false(report):
     assert not report.false, report
 

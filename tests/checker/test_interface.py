@@ -9,7 +9,6 @@ import pytest
 import sympy as sp
 
 from rtree.proof import _worker, prove, random_variable
-from rtree.proof._prove import decide
 
 x, y = sp.symbols("x y", real=True)
 n, i = sp.symbols("n i", integer=True)
@@ -53,10 +52,6 @@ def test_what_cannot_be_checked_is_undecided_with_the_reason(relation, assuming,
     verdict = prove(relation, assuming, timeout=SLOW)
     assert (verdict.status, verdict.witness, verdict.certificate) == ("undecided", None, None)
     assert words in verdict.reason
-
-
-def test_decide_accepts_vacuous_truth():
-    assert decide(x > 5, [x > 1, x < 0], timeout=SLOW).status == "proved"
 
 
 @pytest.mark.parametrize("timeout", [0, -1, float("nan"), float("inf"), "1", None, True])

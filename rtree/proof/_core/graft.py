@@ -24,7 +24,7 @@ MAX_SIZE = 40_000
 
 
 class Value(NamedTuple):
-    """What replaces a name. The parameters stand for a function's arguments or a family's indices."""
+    """What replaces a name. The parameters stand for its arguments or indices."""
 
     body: Term
     parameters: tuple[Term, ...] = ()

@@ -48,7 +48,7 @@ class Schema(NamedTuple):
 
 @dataclass(frozen=True)
 class Goal:
-    """Valid if, while the standing schemas hold, no point makes the facts true and the claim false."""
+    """Valid if, while the schemas stand, no point makes the facts true and the claim false."""
 
     facts: tuple[Term, ...]
     claim: Term
@@ -226,7 +226,7 @@ def _rewrite(goal: Goal, *use: Any) -> list[Goal]:
 
 
 def _recall(goal: Goal, number: int, *values: Term) -> list[Goal]:
-    """G |- C, from G |- a standing schema's condition at some values, and G, its conclusion |- C."""
+    """G |- C, from G |- a schema's condition at some values, and G, its conclusion |- C."""
     require(0 <= number < len(goal.standing), "there is no such schema")
     schema = goal.standing[number]
     at = dict(zip(schema.every, values, strict=True))

@@ -23,7 +23,7 @@ class Answer(NamedTuple):
 
 
 def abstracted(goal: Goal, facts: Iterable[Term]) -> tuple[list[Step], Goal, dict[Term, Term]]:
-    """The steps that leave a goal about numbers, that goal, and what its new variables stand for."""
+    """The steps that leave a goal about numbers, that goal, and what its new variables mean."""
     kept = [f for f in facts if is_statement_about_numbers(f)]
     steps = [Step("forget", (tuple(f for f in goal.facts if f not in kept),))]
     (goal,) = subgoals(Goal(goal.facts, goal.claim), "forget", *steps[0].args)

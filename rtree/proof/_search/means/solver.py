@@ -200,7 +200,7 @@ class Solver:
     def _by_algebra(
         self, goal: Goal, effort: int, *, linear: bool = False, alike: bool = False
     ) -> Step | None:
-        """With the unknowns as numbers; first, perhaps, in normal form or with equal ones merged."""
+        """With the unknowns as numbers; perhaps in normal form, or with equal ones merged."""
         path = Path(self, goal)
         marks = _likenesses if alike else _normal_unknowns if linear else unknowns
         offered = self._offers(goal) if effort != GUESS else offers(goal, self.assumed, ())

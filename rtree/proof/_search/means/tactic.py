@@ -51,7 +51,7 @@ def follows(goal: Goal, fact: Term) -> Step | None:
 
 
 def taken_apart(prover: Proves, goal: Goal, last: Continuation) -> Step | None:
-    """Strip the claim's connectives. Of a conjunction, all but the last part are side conditions."""
+    """Strip the claim's connectives. All conjuncts but the last are side conditions."""
     claim = goal.claim
     if claim.op == "and":
         proofs = []
