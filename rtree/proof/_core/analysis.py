@@ -2,6 +2,16 @@
 
 An end of an interval is a term, at which the function must be continuous, or an open end
 (``open_end(a)``, or an infinity), at which its limit is taken.
+
+The statements follow the conventions of ``laws``. In them, f is a function of the variable x, and
+"f is regular from low to high" means:
+
+- low <= high, and low < high if an end is open;
+- f is continuous on the interval, without its open ends, and differentiable inside it;
+- the formulas in ``signs`` are true, and with them ``limits.limit`` finds f's limit at open ends.
+
+f(low) and f(high) are then those values or limits. For an integral, ``opens`` says which of its
+limits are open ends. It converges if it does so at each end separately.
 """
 
 from __future__ import annotations
@@ -11,6 +21,7 @@ from rtree.proof._core.domain import between, defined
 from rtree.proof._core.laws import Instance, equation, law, pairs, require
 from rtree.proof._core.limits import limit
 from rtree.proof._core.terms import (
+    BINDERS,
     INFINITE,
     INFINITY,
     MINUS_INFINITY,
@@ -22,6 +33,7 @@ from rtree.proof._core.terms import (
     body_at,
     both,
     compare,
+    converges,
     either,
     eq,
     forall,
@@ -32,7 +44,7 @@ from rtree.proof._core.terms import (
     substitute,
 )
 
-Signs = tuple[Term, ...]
+Signs = tuple[Term, ...]  # the facts about parameters on which a limit rests
 
 
 def open_end(point: Term) -> Term:
@@ -47,12 +59,17 @@ def _is_open(end: Term) -> bool:
     return end.op == "open" or end in INFINITE
 
 
+def is_finite(f: Term) -> bool:
+    """Whether no infinity stands for a value in f, where it would pass for an infinite limit."""
+    return f not in INFINITE and all(map(is_finite, f.args[:2] if f.op in BINDERS else f.args))
+
+
 class Span:
     """A function on an interval: differentiable inside, with values at the ends."""
 
     def __init__(self, x: Term, f: Term, low: Term, high: Term, signs: Signs = ()) -> None:
-        require(x.op == "var" and low is not INFINITY and high is not MINUS_INFINITY)
         a, b = _point(low), _point(high)
+        require(x.op == "var" and is_finite(f) and a is not INFINITY and b is not MINUS_INFINITY)
         self.x = t = fresh(x.value, f, a, b, *signs)
         self.f = f = substitute(f, {x: t})
         self.inside = between(t, a, b, strictly=True)
@@ -81,7 +98,11 @@ class Span:
 
 
 @law("the sign of the derivative")
-def _(op: str, x: Term, f: Term, low: Term, high: Term, signs: Signs) -> Instance:
+def sign_of_derivative(op: str, x: Term, f: Term, low: Term, high: Term, signs: Signs) -> Instance:
+    """If f is regular from low to high and f' op 0 inside, then f(high) - f(low) op 0.
+
+    op is >=, > or =, and > needs low < high. f(low) and f(high) must be finite.
+    """
     require(op in ("ge", "gt", "eq"))
     span = Span(x, f, low, high, signs)
     slope = span.everywhere(compare(op, span.slope, 0))
@@ -90,26 +111,49 @@ def _(op: str, x: Term, f: Term, low: Term, high: Term, signs: Signs) -> Instanc
 
 
 @law("concavity")
-def _(op: str, x: Term, f: Term, low: Term, high: Term) -> Instance:
+def concavity(op: str, x: Term, f: Term, low: Term, high: Term) -> Instance:
+    """If low <= x <= high and f'' <= 0 inside, then f(x) >= f(low) or f(x) >= f(high).
+
+    Provided that f is regular from low to high, neither end is open, and f' is differentiable
+    inside. That is for op >=. For op >, every one of these inequalities is strict.
+    """
     require(op in ("ge", "gt") and not _is_open(low) and not _is_open(high))
     span = Span(x, f, low, high)
     bends = both(smooth(span.slope, span.x), compare(op, 0, derivative(span.slope, span.x)))
-    condition = both(
-        span.condition, between(x, low, high, strictly=op == "gt"), span.everywhere(bends)
-    )
-    return Instance(
-        span.limits, condition, either(compare(op, f, span.start), compare(op, f, span.end))
-    )
+    inside = between(x, low, high, strictly=op == "gt")
+    at_x = substitute(span.f, {span.x: x})  # span.f, being rebuilt, may be defined where f is not
+    conclusion = either(compare(op, at_x, span.start), compare(op, at_x, span.end))
+    return Instance(span.limits, both(span.condition, inside, span.everywhere(bends)), conclusion)
 
 
 @law("bisection with ball arithmetic")
-def _(f: Term, sides: tuple[tuple[Term, Term, Term], ...]) -> Instance:
+def bisection(f: Term, sides: tuple[tuple[Term, Term, Term], ...]) -> Instance:
+    """If a <= x <= b for each (x, a, b) in ``sides``, then f > 0.
+
+    Provided that the sides give each variable of f one interval, with literal ends, and that
+    bisection with ball arithmetic finds f defined and positive on that whole box.
+    """
     require(sides and sorted(x.value for x, _, _ in sides if x.op == "var") == sorted(f.free))
-    require(
-        all(x.op == "var" and a.op == b.op == "num" and a.value <= b.value for x, a, b in sides)
-    )
+    for x, a, b in sides:
+        require(x.op == "var" and a.op == b.op == "num" and a.value <= b.value)
     require(positive_on_box(f, tuple((x, a.value, b.value) for x, a, b in sides)), "not settled")
     return Instance((), both(*(between(*side) for side in sides)), gt(f, 0))
+
+
+def with_limits(t: Term, low: Term, high: Term) -> Term:
+    """The same body over another range. Rebuilding the body could widen its domain."""
+    return Term(t.op, (*t.args[:2], low, high))
+
+
+def body_defined(binder: Term, x: Term) -> Term:
+    """That the body, as it is written, is defined at x."""
+    return substitute(defined(binder.args[1]), {binder.args[0]: x})
+
+
+def _integrand_continuous(integral: Term, x: Term) -> Term:
+    """As ``continuous``, for the integrand as it is written."""
+    bound, body = integral.args[:2]
+    return substitute(continuous(body, bound), {bound: x})
 
 
 def _over(
@@ -127,51 +171,63 @@ def _over(
 
 
 @law("continuous functions are integrable")
-def _(integral: Term, x: Term) -> Instance:
+def continuous_functions_are_integrable(integral: Term, x: Term) -> Instance:
+    """An integral converges if its limits are finite and its integrand is continuous.
+
+    The integrand must be so on the closed interval between the limits, which may be in any order.
+    """
     require(integral.op == "integral" and not integral.has(x) and x.op == "var")
     low, high = integral.args[2:]
     require(low not in INFINITE and high not in INFINITE)
     closed = either(between(x, low, high), between(x, high, low))
-    return Instance(
-        (low, high), forall(x, closed, continuous(body_at(integral, x), x)), _exists(integral)
-    )
-
-
-def _exists(t: Term) -> Term:
-    return Term("converges", (t,))
-
-
-def _body_continuous(integral: Term, span: Span) -> Term:
-    raw = integral.args[1]
-    return span.everywhere(
-        substitute(continuous(raw, integral.args[0]), {integral.args[0]: span.x})
-    )
+    condition = forall(x, closed, _integrand_continuous(integral, x))
+    return Instance((low, high), condition, converges(integral))
 
 
 @law("antiderivative")
-def _(integral: Term, x: Term, f: Term, opens: tuple[bool, bool], signs: Signs) -> Instance:
+def fundamental_theorem(
+    integral: Term, x: Term, f: Term, opens: tuple[bool, bool], signs: Signs
+) -> Instance:
+    """If g = f' strictly between low and high, the integral of g is f(high) - f(low).
+
+    Provided that f is regular from low to high, and g is continuous inside. If f(low) or f(high) is
+    infinite, the conclusion is instead that the integral does not converge.
+    """
     span = _over(integral, x, f, opens, signs)
     matches = span.everywhere(eq(body_at(integral, span.x), span.slope))
-    condition = both(span.condition, _body_continuous(integral, span), matches)
+    unbroken = span.everywhere(_integrand_continuous(integral, span.x))
+    condition = both(span.condition, unbroken, matches)
     if span.start in INFINITE or span.end in INFINITE:
-        return Instance(span.limits, condition, negation(_exists(integral)))
+        return Instance(span.limits, condition, negation(converges(integral)))
     return Instance(span.limits, condition, equation(integral, span.rise()))
 
 
 @law("comparison test for integrals")
-def _(integral: Term, x: Term, f: Term, opens: tuple[bool, bool], signs: Signs) -> Instance:
+def comparison_test_for_integrals(
+    integral: Term, x: Term, f: Term, opens: tuple[bool, bool], signs: Signs
+) -> Instance:
+    """If |g| <= f' strictly between low and high, then the integral of g converges.
+
+    Provided that f is regular from low to high, f(low) and f(high) are finite, and g is continuous
+    inside.
+    """
     span = _over(integral, x, f, opens, signs)
     span.rise()
     dominated = span.everywhere(ge(span.slope, absolute(body_at(integral, span.x))))
-    condition = both(span.condition, _body_continuous(integral, span), dominated)
-    return Instance(span.limits, condition, _exists(integral))
+    unbroken = span.everywhere(_integrand_continuous(integral, span.x))
+    condition = both(span.condition, unbroken, dominated)
+    return Instance(span.limits, condition, converges(integral))
 
 
 @law("integrals keep order")
-def _(
+def integrals_keep_order(
     op: str, x: Term, f: Term, opens: tuple[bool, bool], signs: Signs, *weighted: Term
 ) -> Instance:
-    """A combination of integrals over one range, against the integral of the derivative of f."""
+    """If c1*g1 + c2*g2 + ... op f' inside, then c1*v1 + c2*v2 + ... op f(high) - f(low).
+
+    Each vj is the integral of gj from low to high, and is defined. f is regular from low to high,
+    and f(low) and f(high) are finite. op is >=, > or =, and > needs low < high.
+    """
     terms = pairs(weighted)
     first = terms[0][1]
     require(op in ("ge", "gt", "eq"))
@@ -182,35 +238,37 @@ def _(
     return Instance(weighted, condition, compare(op, add(*(c * t for c, t in terms)), span.rise()))
 
 
-def _with_limits(t: Term, low: Term, high: Term) -> Term:
-    return bind(t.op, t.args[0], t.args[1], low, high)
-
-
 @law("splitting an integral")
-def _(integral: Term, middle: Term) -> Instance:
+def splitting_an_integral(integral: Term, middle: Term) -> Instance:
+    """If low <= middle <= high, an integral is the sum of its parts below and above middle.
+
+    Provided that both parts are defined, and that the integrand is defined at middle.
+    """
     require(integral.op == "integral")
     low, high = integral.args[2:]
-    left, right = _with_limits(integral, low, middle), _with_limits(integral, middle, high)
-    at_middle = substitute(defined(integral.args[1]), {integral.args[0]: middle})
-    condition = both(between(middle, low, high), at_middle)
+    left, right = with_limits(integral, low, middle), with_limits(integral, middle, high)
+    condition = both(between(middle, low, high), body_defined(integral, middle))
     return Instance((left, right, middle), condition, equation(integral, left + right))
 
 
 @law("reversing an integral")
-def _(integral: Term) -> Instance:
+def reversing_an_integral(integral: Term) -> Instance:
+    """If the integral from high to low is defined, the one from low to high is its negative."""
     require(integral.op == "integral")
-    reverse = _with_limits(integral, *integral.args[:1:-1])
+    reverse = with_limits(integral, *integral.args[:1:-1])
     return Instance((reverse,), TRUE, equation(integral, -reverse))
 
 
 @law("equal integrands")
-def _(integral: Term, x: Term, f: Term) -> Instance:
+def equal_integrands(integral: Term, x: Term, f: Term) -> Instance:
+    """If low <= high and g = f strictly between them, the integral of g is that of f.
+
+    Provided that g is defined strictly between the limits, and that the integral of f is defined.
+    """
     require(integral.op == "integral" and not integral.has(x) and x.op == "var")
     low, high = integral.args[2:]
     other = bind("integral", x, f, low, high)
-    agree = both(
-        substitute(defined(integral.args[1]), {integral.args[0]: x}), eq(body_at(integral, x), f)
-    )
+    agree = both(body_defined(integral, x), eq(body_at(integral, x), f))
     ordered = TRUE if low is MINUS_INFINITY or high is INFINITY else ge(high, low)
     require(low is not INFINITY and high is not MINUS_INFINITY)
     condition = both(ordered, forall(x, between(x, low, high, strictly=True), agree))
