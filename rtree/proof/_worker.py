@@ -19,6 +19,8 @@ _STARTUP_SECONDS = 120
 # A fresh interpreter, not multiprocessing, which would run the caller's script a second time.
 _PROGRAM = "import json, sys; sys.path[:] = json.loads(sys.argv[1])\n"
 _PROGRAM += "from rtree.proof._serve import serve; serve()"
+# Each query gets a new z3 context, whose tables glibc would otherwise map and unmap every time.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 _DIED = "The checker's process ended, most likely out of memory."
 
 
@@ -50,7 +52,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", **_KEEP_MEMORY},
             start_new_session=True,  # an interrupt is for the caller, who then kills a busy worker
         )
         threading.Thread(target=self._listen, daemon=True).start()

@@ -118,6 +118,9 @@ class Solver:
 
     def _at_a_glance(self, goal: Goal) -> Step | None:
         """From the assumptions and the variables' ranges alone, and with little work."""
+        for fact in goal.facts if goal.claim.op in ("ge", "gt") and goal.claim.size < 9 else ():
+            if fact.free == goal.claim.free and fact.size < 9 and (proof := follows(goal, fact)):
+                return proof
         path = Path(self, goal)
         facts = self._gather(path, relevant(goal.claim, offers(goal, self.assumed, ())))
         return self._by_numbers(path, facts, patient=False, averages=False)
