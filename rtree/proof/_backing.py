@@ -16,15 +16,18 @@ def read(written: Relation, reader: Reader | None = None) -> Term:
     return relation(reader.term(written.left), written.operator, reader.term(written.right))
 
 
-def statement_of(claim: Relation, assumptions: Iterable[Relation]) -> Statement:
-    return Statement(read(claim), tuple(map(read, assumptions)))
-
-
-def require_backing(content: Content, theorem: Theorem, steps: Sequence[Theorem]) -> None:
-    """What is shown as proved, as a whole and line by line, is what the kernel checked."""
+def require_backing(
+    content: Content, theorem: Theorem, steps: Sequence[Theorem], rests_on: Sequence[Theorem]
+) -> None:
+    """What is shown, as a whole and line by line, is what the kernel checked or took as cited."""
     require(all(type(each) is Theorem for each in (theorem, *steps)), "it is not a theorem")
-    require(statement_of(content.statement, content.assumptions) == theorem.statement, "mismatch")
-    require((content.source is None) == (theorem.certificate is not None), "mismatch")
+    reader = Reader(MAX_NODES**2)
+    claim, *assumptions = (read(each, reader) for each in (content.statement, *content.assumptions))
+    require(Statement(claim, tuple(assumptions)) == theorem.statement, "it shows another statement")
+    fixed = {thing for thing, name in reader.names.items() if name in theorem.fixed}
+    require(fixed == content.fixed, "it shows other symbols as fixed")
+    if content.source is None:
+        require(beneath((theorem, *steps), rests_on)[0] == set(rests_on), "it rests on others")
     for line, step in zip(content.lines, steps, strict=True):
         require(step.certificate is not None and step.statement.claim is read(line.relation))
 

@@ -49,7 +49,7 @@ def outline(goal: Goal, step: Step) -> str:
 
 def _is_routine(step: Step) -> bool:
     """Whether z3 or algebra settles it, with no more than the signs of the atoms."""
-    pending, seen = [step], set()
+    pending, seen = [step], set[int]()
     while pending:
         step = pending.pop()
         if step.rule in ("use", "rewrite", "have", "cases") and step.args[0] not in _UNSPOKEN:
@@ -65,7 +65,7 @@ def _indented(goal: Goal, step: Step) -> Iterator[str]:
 
 def _lines(goal: Goal, step: Step) -> Iterator[str]:
     rule, args, children = step
-    goals = subgoals(goal, rule, *args)
+    goals = subgoals(goal, rule, *args) if children else []
     if rule == "identity":
         yield (
             "Both sides expand to the same fraction."

@@ -3,26 +3,13 @@
 from __future__ import annotations
 
 import threading
-from numbers import Real
-from typing import Any
 
 from rtree.proof._core.rules import Step
 from rtree.proof._core.terms import Invalid
 from rtree.proof._core.theorem import Premise, Statement, Theorem, certify
 from rtree.proof._worker import Deadline, GaveUp
 
-MAX_TIMEOUT = 86_400
 KERNEL_LOCK = threading.RLock()  # Arb's precision is one setting for the whole process
-
-
-def check_timeout(timeout: Any) -> float:
-    if isinstance(timeout, bool) or not isinstance(timeout, Real):
-        raise TypeError(f"timeout must be a number of seconds, not {timeout!r}")
-    if not 0 < timeout <= MAX_TIMEOUT:
-        raise ValueError(
-            f"timeout must be above 0 and at most {MAX_TIMEOUT} seconds, not {timeout!r}"
-        )
-    return float(timeout)
 
 
 def checked(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from rtree.proof._backing import statement_of
-from rtree.proof._core.theorem import assume
+from rtree.proof._backing import read
+from rtree.proof._core.theorem import Statement, assume
 from rtree.proof._obligations import (
     blaming,
     check_assumptions,
@@ -14,7 +14,7 @@ from rtree.proof._obligations import (
     names_of,
 )
 from rtree.proof._result import Result
-from rtree.proof._showing import Content
+from rtree.proof._showing import Content, plain_text
 from rtree.proof._worker import Deadline
 from rtree.proof._written import as_assumptions, as_relation, check_text
 
@@ -62,13 +62,13 @@ def cite(
     written, deadline = (relation, *assumptions), Deadline(_SECONDS)
     check_labels(name, written)
     known = check_assumptions(name, assumptions, deadline)
-    with blaming(f'"{name}": ', written):
+    with blaming(f'"{plain_text(name)}": ', written):
         check_defined(relation, known, deadline)
     names = names_of(written)
     free = set(for_all) if isinstance(for_all, list | tuple | set) else {for_all}
     for stranger in free - names.keys():
         raise ValueError(f"for_all holds {stranger}, which does not occur in the statement")
-    theorem = assume(statement_of(relation, assumptions), frozenset(names[each] for each in free))
+    theorem = assume(Statement(read(relation), known), frozenset(names[each] for each in free))
     fixed = frozenset(names.keys() - free)
     return Result(
         Content(name, relation, assumptions, fixed, source=source, clause=clause), theorem

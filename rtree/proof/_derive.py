@@ -11,7 +11,6 @@ import sympy as sp
 
 from rtree.proof import _steps
 from rtree.proof._backing import beneath, read
-from rtree.proof._checking import MAX_TIMEOUT
 from rtree.proof._core.graft import Value, graft
 from rtree.proof._core.terms import Term, num, var
 from rtree.proof._core.theorem import Premise, Statement, Theorem, names_in
@@ -28,10 +27,10 @@ from rtree.proof._obligations import (
 )
 from rtree.proof._reader import Reader
 from rtree.proof._result import Result
-from rtree.proof._showing import Content, Induction, Line
+from rtree.proof._showing import Content, Induction, Line, plain_text
 from rtree.proof._special_case import SpecialCase, require_ranges_survive
 from rtree.proof._text import text
-from rtree.proof._worker import Deadline
+from rtree.proof._worker import MAX_TIMEOUT, Deadline
 from rtree.proof._written import Relation, as_assumptions, as_expression, check_text
 
 MAX_STEPS = 100
@@ -146,7 +145,7 @@ class _Chain:
         self.assumptions, self.timeout = assumptions, timeout
         self.known = check_assumptions(name, assumptions, Deadline(timeout))
         for number, link in enumerate(links, 1):
-            with blaming(f'"{name}", step {number}: '):
+            with blaming(f'"{plain_text(name)}", step {number}: '):
                 read(link)
         self.claim = read(statement)
 
@@ -183,7 +182,9 @@ class _Chain:
         return self._result(done.theorem, proved, shown)
 
     def _blaming(self, place: str, step: int | None = None) -> Any:
-        return blaming(f'"{self.name}", {place}', [*self.links, *self.assumptions], step)
+        return blaming(
+            f'"{plain_text(self.name)}", {place}', [*self.links, *self.assumptions], step
+        )
 
     def _each_step(self, known: tuple[Term, ...], optional: int = 0) -> list[Proved]:
         proved = []
@@ -241,7 +242,7 @@ def _compose(name: str, steps: tuple[Step, ...]) -> str:
     for number, step in enumerate(steps, 1):
         if {operator[0], step.operator[0]} == {"<", ">"}:
             message = "the chain both rises and falls, so it does not compare its ends"
-            raise StepError(f'"{name}", step {number}: {message}', number)
+            raise StepError(f'"{plain_text(name)}", step {number}: {message}', number)
         if operator == "==" or step.operator in ("<", ">"):
             operator = step.operator
     return operator

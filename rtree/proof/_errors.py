@@ -1,8 +1,12 @@
-"""What a failed derivation raises."""
+"""What is raised when a line cannot be read or a step cannot be shown."""
 
 from __future__ import annotations
 
 from typing import Any
+
+import sympy as sp
+
+from rtree.proof._nodes import Information
 
 
 class StepError(Exception):
@@ -26,3 +30,25 @@ class StepError(Exception):
     def _render_traceback_(self) -> list[str]:
         # The fault is in the reader's cell; the checker's own frames would only bury it.
         return [f"StepError: {self}"]
+
+
+class Unsupported(Exception):
+    """The input is outside the language of the checker; the message says why."""
+
+
+def describe(e: Any) -> str:
+    return (
+        f"the {type(e).__name__} {str(e)[:60]}"
+        if isinstance(e, (str, int, float))
+        else f"a {type(e).__name__}"
+    )
+
+
+def why_unknown(e: Any) -> str:
+    if isinstance(e, sp.Float):
+        return f"the float {e} is not exact; write it as a fraction, such as Rational(1, 10)"
+    if isinstance(e, Information):
+        return f"{e} is information, not a number"
+    if e in (sp.oo, -sp.oo, sp.zoo, sp.nan, sp.I):
+        return f"{e} is not a real number (SymPy may have put it in place of an undefined term)"
+    return f"the function or object {type(e).__name__} is unknown to the checker"

@@ -14,9 +14,10 @@ from rtree.proof._backing import read
 from rtree.proof._checking import checked
 from rtree.proof._core.terms import TRUE, Invalid, Term
 from rtree.proof._core.theorem import Premise, Statement, Theorem
-from rtree.proof._errors import StepError
-from rtree.proof._indices import FlaggedReader, doubtful_index
-from rtree.proof._reader import MAX_NODES, Reader, Unsupported
+from rtree.proof._errors import StepError, Unsupported
+from rtree.proof._gates import FlaggedReader, doubtful_index
+from rtree.proof._reader import MAX_NODES, Reader
+from rtree.proof._showing import plain_text
 from rtree.proof._special_case import SpecialCase, name_of
 from rtree.proof._worker import Deadline
 from rtree.proof._written import BINDERS, Relation, nodes
@@ -41,7 +42,8 @@ def blaming(
         values = getattr(error, "witness", None)
         things = {name: thing for thing, name in names_of(written).items()} if values else {}
         witness = values and {things.get(n) or sp.Symbol(n): v for n, v in values.items()}
-        raise StepError(f"{heading}{str(error).rstrip('.')}.", step, witness) from None
+        why = str(error) if isinstance(error, Unproved) else plain_text(str(error))
+        raise StepError(f"{heading}{why.rstrip('.')}.", step, witness) from None
     except RecursionError:
         raise StepError(f"{heading}it is nested too deeply to check.", step) from None
 
@@ -92,7 +94,9 @@ def establish(
             for n, why in attempt.obstacles
             if n in names
         )
-        raise Unproved(".\n".join([attempt.words, *dict.fromkeys(notes)]), attempt.witness)
+        raise Unproved(
+            ".\n".join(map(plain_text, [attempt.words, *dict.fromkeys(notes)])), attempt.witness
+        )
     theorem = checked(statement, offered, attempt.certificate, deadline)
     return Proved(theorem, tuple(attempt.words.splitlines()))
 
@@ -157,10 +161,10 @@ def check_assumptions(
     """The assumptions, read, if each is defined given those before and all can hold at once."""
     known: tuple[Term, ...] = ()
     for assumption in assumptions:
-        with blaming(f'"{name}", assumption {assumption}: '):
+        with blaming(f'"{plain_text(name)}", assumption {assumption}: '):
             check_defined(assumption, known, deadline)
             known += (read(assumption),)
-    with blaming(f'"{name}", assumptions: '):
+    with blaming(f'"{plain_text(name)}", assumptions: '):
         goal = Statement(TRUE, known).goal()
         if known and (why := _worker.ask(_steps.why_inconsistent, goal, deadline=deadline)):
             raise Unproved(why)

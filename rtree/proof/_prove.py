@@ -9,10 +9,10 @@ import sympy as sp
 
 from rtree.proof import _worker
 from rtree.proof._certificate import Certificate
-from rtree.proof._checking import check_timeout, checked
+from rtree.proof._checking import checked
 from rtree.proof._core.terms import TRUE
 from rtree.proof._core.theorem import Statement
-from rtree.proof._indices import doubtful_index
+from rtree.proof._gates import require_numbers, require_undecided
 from rtree.proof._judge import ADVICE, judge
 from rtree.proof._reader import Reader, Unsupported
 from rtree.proof._verdict import Verdict
@@ -48,7 +48,7 @@ def prove(relation: Any, assuming: Any = (), *, timeout: float = 10) -> Verdict:
     >>> prove(log(1 + x) < x, assuming=[x > -1]).witness
     {x: 0}
     """
-    deadline = _worker.Deadline(check_timeout(timeout))
+    deadline = _worker.Deadline(_worker.check_timeout(timeout))
     reader = Reader()
     try:
         statement = read(relation, assuming, reader)
@@ -69,24 +69,11 @@ def prove(relation: Any, assuming: Any = (), *, timeout: float = 10) -> Verdict:
 
 
 def read(relation: Any, assuming: Any, reader: Reader) -> Statement:
-    if isinstance(relation, bool) or relation is sp.true or relation is sp.false:
-        raise Unsupported(
-            f"the relation is a bare {relation}, which SymPy or Python has already decided, "
-            "perhaps wrongly; build it with evaluate=False, as in Ge(a, b, evaluate=False)"
-        )
+    require_undecided(relation)
     several = isinstance(assuming, Iterable) and not isinstance(assuming, (str, bytes))
     written = [sp.S(a) if isinstance(a, bool) else a for a in (assuming if several else [assuming])]
     claim, *given = (reader.formula(each) for each in (relation, *written))
     if isinstance(assuming, (set, frozenset)):
         given.sort()
-    for thing in reader.names:
-        if not isinstance(thing, sp.Symbol):
-            raise Unsupported(f"the function {thing} is unknown to the checker")
-        if type(thing) not in (sp.Symbol, sp.Dummy):
-            raise Unsupported(f"{thing} is random; use derive")
-    if (index := doubtful_index(sp.Tuple(relation, *written), may_reach_zero=True)) is not None:
-        raise Unsupported(
-            f"the flags of {index} may not hold over its range, and SymPy may have used them to "
-            "simplify; use a symbol without those flags"
-        )
+    require_numbers(sp.Tuple(relation, *written), reader)
     return Statement(claim, tuple(a for a in given if a is not TRUE))

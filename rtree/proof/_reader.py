@@ -29,16 +29,13 @@ from rtree.proof._core.terms import (
     term,
     var,
 )
+from rtree.proof._errors import Unsupported, describe, why_unknown
 from rtree.proof._nodes import Expectation, Indicator, Information, Member, Named, Variable
 
 Scope = dict[Any, Term]  # the bound symbols
 MAX_NODES = 2000
 MAX_DEPTH = 60
 MAX_DIGITS = 10_000
-
-
-class Unsupported(Exception):
-    """The input is outside the language of the checker; the message says why."""
 
 
 def _node(op: str, *args: Like) -> Term:
@@ -191,7 +188,7 @@ class Reader:
             left, right = (self.term(a, depth + 1, scope) for a in e.args)
             return relation(left, e.rel_op, right)
         if type(e) not in (sp.And, sp.Or, sp.Not, sp.Implies, sp.ITE, sp.Equivalent):
-            raise Unsupported(f"{_describe(e)} is not an equality or an inequality")
+            raise Unsupported(f"{describe(e)} is not an equality or an inequality")
         a = [self.formula(part, depth + 1, scope) for part in e.args]
         if type(e) in (sp.And, sp.Or):
             return Term("and" if type(e) is sp.And else "or", tuple(a))
@@ -237,7 +234,7 @@ class Reader:
             if s.op == "num" and s.value > 1:
                 return _power_sum(INFINITY, s)
         if type(e) not in _FUNCTIONS or (type(e) is sp.KroneckerDelta and len(e.args) != 2):
-            raise Unsupported(_refusal(e))
+            raise Unsupported(why_unknown(e))
         return _FUNCTIONS[type(e)](*(self.term(a, depth, scope) for a in e.args))
 
     def _probability(self, e: Any, depth: int, scope: Scope) -> Term:
@@ -324,21 +321,3 @@ def _declaration(variable: Variable) -> tuple[Term, dict[Any, str]]:
     return Term("random", args, name), {
         s: n for s, n in reader.names.items() if s not in variable.index
     }
-
-
-def _describe(e: Any) -> str:
-    return (
-        f"the {type(e).__name__} {str(e)[:60]}"
-        if isinstance(e, (str, int, float))
-        else f"a {type(e).__name__}"
-    )
-
-
-def _refusal(e: Any) -> str:
-    if isinstance(e, sp.Float):
-        return f"the float {e} is not exact; write it as a fraction, such as Rational(1, 10)"
-    if isinstance(e, Information):
-        return f"{e} is information, not a number"
-    if e in (sp.oo, -sp.oo, sp.zoo, sp.nan, sp.I):
-        return f"{e} is not a real number (SymPy may have put it in place of an undefined term)"
-    return f"the function or object {type(e).__name__} is unknown to the checker"

@@ -32,7 +32,7 @@ class Result:
     ) -> None:
         if not isinstance(content, Content) or theorem is None:
             raise TypeError("a Result comes from derive(...) or cite(...)")
-        require_backing(content, theorem, steps)
+        require_backing(content, theorem, steps, [each._theorem for each in rests_on])
         self._content, self._theorem = content, theorem
         self._steps, self._rests_on = steps, rests_on
 
@@ -100,10 +100,12 @@ class Result:
             result = pending.pop()
             try:
                 with KERNEL_LOCK:
-                    require_backing(result._content, result._theorem, result._steps)
+                    Result(result._content, result._theorem, result._steps, result._rests_on)
                     replay((result._theorem, *result._steps), replayed)
             except Invalid as error:
-                raise StepError(f'"{result.name}": its certificate fails: {error}') from None
+                raise StepError(
+                    f'"{_showing.plain_text(result.name)}": its certificate fails: {error}'
+                ) from None
             pending += set(result.rests_on) - seen
             seen.update(result.rests_on)
         return True

@@ -13,8 +13,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from numbers import Real
 from typing import Any
 
+MAX_TIMEOUT = 86_400
 _STARTUP_SECONDS = 120
 # A fresh interpreter, not multiprocessing, which would run the caller's script a second time.
 _PROGRAM = "import json, sys; sys.path[:] = json.loads(sys.argv[1])\n"
@@ -22,6 +24,16 @@ _PROGRAM += "from rtree.proof._serve import serve; serve()"
 # Each query gets a new z3 context, whose tables glibc would otherwise map and unmap every time.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 _DIED = "The checker's process ended, most likely out of memory."
+
+
+def check_timeout(timeout: Any) -> float:
+    if isinstance(timeout, bool) or not isinstance(timeout, Real):
+        raise TypeError(f"timeout must be a number of seconds, not {timeout!r}")
+    if not 0 < float(timeout) <= MAX_TIMEOUT:
+        raise ValueError(
+            f"timeout must be above 0 and at most {MAX_TIMEOUT} seconds, not {timeout!r}"
+        )
+    return float(timeout)
 
 
 class GaveUp(Exception):

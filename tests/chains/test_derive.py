@@ -200,8 +200,8 @@ def test_a_substituted_equation_does_not_excuse_an_undefined_side():
 def test_sympy_does_not_get_to_decide_a_sign_in_a_special_case():
     w = sp.Symbol("w")
     root = derive("Root", 0, at_most(sqrt(w**2)))
-    with pytest.raises(ValueError, match="guess a sign"):
-        root.at({w: TINY})
+    with pytest.raises(StepError):
+        derive("r", 0, at_most(-TINY, root.at({w: TINY})))
 
 
 def test_a_variable_is_not_the_symbol_of_the_same_name_in_a_range():
@@ -252,7 +252,7 @@ def test_the_page_tells_cited_from_checked(fair):
     assert "✓" not in fair._repr_mimebundle_()["text/html"]
 
 
-@pytest.mark.parametrize("line", [Integral(t, (t, 0, x)), Integral(a, (a, x, x + 1))])
+@pytest.mark.parametrize("line", [Integral(t, (t, 0, sqrt(x))), Sum(i, (i, 1, sp.floor(x)))])
 def test_a_reason_needed_only_for_the_limits_is_recorded(line):
     positive = cite("Positive", x > 0, source="the model")
     assert derive("r", line, equals(line, positive)).rests_on == (positive,)

@@ -7,10 +7,10 @@ import sympy as sp
 
 from rtree.proof import prove
 from rtree.proof._core import terms as t
-from rtree.proof._reader import Reader
 from rtree.proof._core.rules import Goal, Step, check, subgoals
 from rtree.proof._core.terms import Invalid
 from rtree.proof._prove import read
+from rtree.proof._reader import Reader
 
 x = sp.Symbol("x", real=True)
 n, i = sp.symbols("n i", integer=True)

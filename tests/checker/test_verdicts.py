@@ -1,5 +1,6 @@
 """The corpus, and random statements held against an independent oracle."""
 
+import math
 import runpy
 import sys
 from contextlib import contextmanager
@@ -12,7 +13,6 @@ from rtree.proof import _worker, prove
 from rtree.proof._core import domain
 from rtree.proof._core.laws import LAWS
 from rtree.proof._core.terms import TRUE, both, parts
-from rtree.proof._judge import judge
 
 corpus = runpy.run_path(str(Path(__file__).with_name("corpus.py")))
 fuzzing = runpy.run_path(str(Path(__file__).with_name("fuzzing.py")))
@@ -96,10 +96,10 @@ def test_the_oracle_on_integrals_and_series(text, expected):
     assert fuzzing["oracle"](corpus["expression"](text), {}) == expected
 
 
-def judge_in_this_process(request, timeout):
+def judge_in_this_process(job, *arguments, deadline):
     """Stands in for the worker, so that a patched core is used and nothing can time out."""
-    statement, allow_vacuous, _ = request
-    return judge(statement, allow_vacuous=allow_vacuous)
+    deadline.end = math.inf
+    return job(*arguments)
 
 
 def forget_cached_results():

@@ -15,7 +15,7 @@ from rtree.proof._core import analysis, probability, series  # noqa: F401  (they
 from rtree.proof._core.algebra import canonical
 from rtree.proof._core.domain import decided, defined, evaluated, holds
 from rtree.proof._core.laws import LAWS, Instance
-from rtree.proof._core.solver import Query, run
+from rtree.proof._core.solver import Query, is_unsatisfiable
 from rtree.proof._core.terms import (
     FALSE,
     TRUE,
@@ -131,7 +131,7 @@ def _identity(goal: Goal, added: tuple[Term, ...] = (), taken: tuple[Term, ...] 
 
 def _arithmetic(goal: Goal, strategy: str, effort: int, uses: tuple[Use, ...]) -> list[Goal]:
     """G |- C if z3 finds G, some instances of laws and "not C" unsatisfiable together."""
-    require(run(query(goal, strategy, uses).text, strategy, effort)[0] == "unsat", "z3 disagrees")
+    require(is_unsatisfiable(query(goal, strategy, uses).text, strategy, effort), "z3 disagrees")
     return []
 
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 import z3
-from flint import fmpq, fmpz
+from flint import fmpz
 
 from rtree.proof._core.algebra import MAX_DEGREE, Ring, ZeroDivision, atoms
 from rtree.proof._core.domain import defined
@@ -166,28 +166,19 @@ def _definition(t: Term) -> Term:
     return TRUE
 
 
-@lru_cache(maxsize=2000)
-def run(text: str, strategy: str, effort: int) -> tuple[str, dict[str, Any]]:
-    """z3's answer, and for "sat" its model. Effort counts z3's steps, so load cannot change it."""
+def ask(text: str, strategy: str, effort: int) -> tuple[str, Any]:
+    """z3's answer, and its solver. Effort counts z3's steps, so load cannot change the answer."""
     if strategy not in _STRATEGIES or not 0 < effort <= MAX_EFFORT:
         raise Invalid("unknown strategy or effort")
     solver = _STRATEGIES[strategy](z3.Context())
     solver.set("rlimit", effort)
     try:
         solver.from_string(text)
-        answer = str(solver.check())
+        return str(solver.check()), solver
     except z3.Z3Exception:
-        return "unknown", {}
-    if answer != "sat":
-        return answer, {}
-    model = solver.model()
-    return answer, {d.name(): _exact(model[d]) for d in model.decls() if d.arity() == 0}
+        return "unknown", solver
 
 
-def _exact(value: Any) -> Any:
-    """A model's value: a rational, (index, *coefficients) of a real root, or None."""
-    if z3.is_algebraic_value(value):
-        return fmpq(value.index() - 1), *(fmpq(c.as_string()) for c in value.poly())
-    return (
-        fmpq(value.as_string()) if z3.is_int_value(value) or z3.is_rational_value(value) else None
-    )
+@lru_cache(maxsize=5000)
+def is_unsatisfiable(text: str, strategy: str, effort: int) -> bool:
+    return ask(text, strategy, effort)[0] == "unsat"

@@ -8,11 +8,12 @@ from typing import Any
 
 from rtree.proof._core.numbers import Point, Undefined, Unsure, precision, root_value
 from rtree.proof._core.rules import Goal, Step, Use, instance, query
-from rtree.proof._core.solver import integer_valued, run
+from rtree.proof._core.solver import integer_valued
 from rtree.proof._core.terms import BINDERS, Invalid, Term, implies
 from rtree.proof._search import lemmas
 from rtree.proof._search.equations import connected, occurrences
 from rtree.proof._search.method import Search
+from rtree.proof._search.models import run
 
 _ROUNDS = 12
 _SMALL_FACT = 9

@@ -12,7 +12,6 @@ from flint import arb, fmpq
 from rtree.proof._core.calculus import derivative, smooth
 from rtree.proof._core.numbers import precision
 from rtree.proof._core.rules import Goal, query
-from rtree.proof._core.solver import run
 from rtree.proof._core.terms import (
     CHOICES,
     FALSE,
@@ -29,6 +28,7 @@ from rtree.proof._core.terms import (
 )
 from rtree.proof._search import sampling
 from rtree.proof._search.equations import occurrences, special_values, variables, zeros
+from rtree.proof._search.models import run
 from rtree.proof._search.sampling import edges, nearby, simplest, value
 
 Exact = dict[Term, Term]

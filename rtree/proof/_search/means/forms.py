@@ -140,7 +140,7 @@ def _by_flags(flags: list[str]) -> Bounds:
 
 
 def _absolute(inner: Bounds) -> Bounds:
-    return max(_ZERO, inner[0], -inner[1]), max(abs(inner[0]), abs(inner[1]))
+    return max(_ZERO, inner[0], -inner[1]), max(-inner[0], inner[1])
 
 
 def _power(base: Bounds, exponent: Term) -> Bounds:

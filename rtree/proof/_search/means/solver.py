@@ -126,7 +126,7 @@ class Solver:
         return self._by_numbers(path, facts, patient=False, averages=False)
 
     def _first(self, goal: Goal, attempts: Iterable[Attempt]) -> Step | None:
-        failures = []
+        failures: list[Failure] = []
         for attempt in attempts:
             self.notes.failure = None
             try:

@@ -1,7 +1,7 @@
-"""Whether the variable of a sum or an integral keeps to its flags.
+"""Refusing input that the kernel could read, but perhaps not as its writer meant it.
 
-SymPy simplifies a body with those flags. The verdict is about what it built, and so is still
-right, but it may not be about what the reader typed. This only ever refuses input.
+SymPy simplifies the body of a sum with the flags of its index, for example. A verdict would be
+about what SymPy built, and so still right, but not about what the reader typed.
 """
 
 from __future__ import annotations
@@ -12,9 +12,32 @@ import sympy as sp
 
 from rtree.proof._core.flags import UNREAD, flag_names, flags_of
 from rtree.proof._core.terms import FALSE, UNDEFINED, Term
+from rtree.proof._errors import Unsupported
 from rtree.proof._nodes import Named
 from rtree.proof._reader import Reader
 from rtree.proof._written import BINDERS, nodes
+
+
+def require_undecided(relation: Any) -> None:
+    if isinstance(relation, bool) or relation is sp.true or relation is sp.false:
+        raise Unsupported(
+            f"the relation is a bare {relation}, which SymPy or Python has already decided, "
+            "perhaps wrongly; build it with evaluate=False, as in Ge(a, b, evaluate=False)"
+        )
+
+
+def require_numbers(written: sp.Tuple, reader: Reader) -> None:
+    """`prove` takes no randomness, no unknown function, and no index that breaks its flags."""
+    for thing in reader.names:
+        if not isinstance(thing, sp.Symbol):
+            raise Unsupported(f"the function {thing} is unknown to the checker")
+        if type(thing) not in (sp.Symbol, sp.Dummy):
+            raise Unsupported(f"{thing} is random; use derive")
+    if (index := doubtful_index(written, may_reach_zero=True)) is not None:
+        raise Unsupported(
+            f"the flags of {index} may not hold over its range, and SymPy may have used them to "
+            "simplify; use a symbol without those flags"
+        )
 
 
 def doubtful_index(expression: sp.Basic, *, may_reach_zero: bool = False) -> Any:
