@@ -101,7 +101,7 @@ def _normal_form(t: Term) -> Term:
         return total((constant * (t.args[3] - t.args[2] + 1), weighted))
     if (spread := total(spread_mean(t))) is not t:
         return normal(spread)
-    if inner := tower_factor(t):
+    for inner in tower_factors(t)[:1]:
         return normal(mean(t.args[0] / inner * inner.args[0], *t.args[1:]))
     if inside := sum_inside(t):
         i, body, low, high = inside.args[0].args
@@ -146,14 +146,15 @@ def _is_total(t: Term) -> bool:
     return t.op in ("random", "mean", "ite") or defined(t) is TRUE
 
 
-def tower_factor(t: Term) -> Term | None:
-    """A factor of the mean's body that the tower rule can open."""
+def tower_factors(t: Term) -> list[Term]:
+    """The factors of the mean's body that the tower rule can open."""
     factors = parts(t.args[0], "mul")
-    for inner in (f for f in factors if f.op == "mean"):
-        others = (*(f for f in factors if f is not inner), *t.args[1:])
-        if all(is_known(u, inner.args[1:]) for u in others):
-            return inner
-    return None
+    return [
+        inner
+        for inner in factors
+        if inner.op == "mean"
+        if all(is_known(u, inner.args[1:]) for u in (*factors, *t.args[1:]))
+    ]
 
 
 def sum_factor(t: Term) -> Term | None:

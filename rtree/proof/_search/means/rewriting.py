@@ -15,7 +15,7 @@ from rtree.proof._search.means.normal import (
     sum_factor,
     sum_inside,
     total,
-    tower_factor,
+    tower_factors,
 )
 from rtree.proof._search.means.numbers import by_numbers
 from rtree.proof._search.means.tactic import (
@@ -60,6 +60,18 @@ def by_normal_form(prover: Proves, goal: Goal) -> Step | None:
     path = Path(prover, goal)
     linearise(path, facts=False)
     return path.finish(by_identity(prover, path.goal))
+
+
+def by_tower(prover: Proves, goal: Goal) -> Step | None:
+    """Where the tower rule can open either of two factors, the normal form tries only one."""
+    for outer in outermost(has_normal_form, goal.claim):
+        for inner in tower_factors(outer) if outer.op == "mean" else ():
+            path = Path(prover, goal)
+            if path.rewrite("tower rule", outer, inner) and (
+                proof := by_normal_form(prover, path.goal)
+            ):
+                return path.finish(proof)
+    return None
 
 
 def by_identity(prover: Proves, goal: Goal) -> Step | None:
@@ -127,7 +139,7 @@ def _step_mean(path: Path, t: Term) -> bool:
     if (spread := total((constant, weighted))) is not t:
         args = ("eq", -constant, ONE, t, *_negated(weighted))
         return _equate(path, t, spread, LINEAR, *args, by=lambda goal: by_normal_form(prover, goal))
-    if inner := tower_factor(t):
+    for inner in tower_factors(t)[:1]:
         return path.rewrite("tower rule", t, inner)
     factor, inside = sum_factor(t), sum_inside(t)
     if factor is None or inside is None:

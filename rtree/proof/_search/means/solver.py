@@ -14,7 +14,7 @@ from rtree.proof._search.means.forms import is_average, outermost, unknowns
 from rtree.proof._search.means.normal import normal
 from rtree.proof._search.means.numbers import by_numbers
 from rtree.proof._search.means.reasons import Offer, likeness, offers, relevant
-from rtree.proof._search.means.rewriting import by_normal_form, linearise
+from rtree.proof._search.means.rewriting import by_normal_form, by_tower, linearise
 from rtree.proof._search.means.tactic import (
     GUESS,
     HASTY,
@@ -163,6 +163,7 @@ class Solver:
         direct = mentioned or (computable and not (for_terms and inside))
         yield from algebra + inside if direct else inside + algebra
         yield partial(self._by_algebra, goal, effort, alike=True)
+        yield partial(by_tower, self, goal)
 
     def _offers(self, goal: Goal) -> list[Offer]:
         return list(offers(goal, (*self.assumed, *self.reasons), self.reasons))
