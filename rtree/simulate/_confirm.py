@@ -11,11 +11,11 @@ from typing import Any
 import sympy as sp
 
 from rtree.proof import Result
-from rtree.proof._chains.notation import check_text
-from rtree.proof._chains.ranges import bounds
-from rtree.proof._chains.syntax import Relation, canonical, flag_conditions
+from rtree.proof._reader import Reader
+from rtree.proof._search.means.forms import bounds
+from rtree.proof._written import Relation, check_text
 from rtree.simulate._confirm_report import Confirmation, Row, describe
-from rtree.simulate._confirm_values import enclose, holds, is_met
+from rtree.simulate._confirm_values import enclose, is_met
 from rtree.simulate._estimate import Estimate
 
 # An interval's width varies a little from seed to seed.
@@ -112,8 +112,7 @@ def _settings(at: Any) -> list[dict[Any, Any]]:
     for symbol, value in (pair for each in settings for pair in each.items()):
         if type(symbol) is not sp.Symbol or not _is_number(value):
             raise ValueError(f"at must map symbols to finite numbers, not {symbol!r} to {value!r}")
-        flags = flag_conditions(symbol, sp.Rational(value))
-        if not all(holds(*condition) for condition in flags):
+        if sp.failing_assumptions(sp.Rational(value), **symbol.assumptions0):
             raise ValueError(f"at gives {symbol} the value {value}, which its flags exclude")
     return settings
 
@@ -169,5 +168,5 @@ def _check(
 
 def _is_vacuous(claim: Relation) -> bool:
     """Whether the range of the left side implies the bound, as for a probability at most 2."""
-    low, high = bounds(canonical(claim.left))
+    low, high = bounds(Reader().term(claim.left))
     return bool(high <= claim.right if "<" in claim.operator else low >= claim.right)

@@ -8,9 +8,10 @@ from typing import Any
 
 import mpmath
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
-from rtree.proof._chains.syntax import BINDERS, is_opaque, nodes, open_binder
-from rtree.proof._nodes import Expectation, Indicator, Named, Variable
+from rtree.proof._nodes import Expectation, Indicator, Member, Named, Variable
+from rtree.proof._written import BINDERS, nodes
 from rtree.simulate._estimate import Estimate
 
 # Gamma(k + z) / k! needs the digits of k, and an alternating sum loses some more.
@@ -95,7 +96,7 @@ def _value(node: sp.Expr, values: dict[Any, Any]) -> Any:
         return mpmath.mpf(values[node])
     if isinstance(node, Named):
         return _value(node.meaning, values)
-    if isinstance(node, Expectation | Variable) or is_opaque(node):
+    if isinstance(node, Expectation | Variable | Member | AppliedUndef):
         raise ValueError(f"measure must return a dict with an Estimate of {node}")
     if isinstance(node, sp.Symbol):
         raise ValueError(f"at gives no value for {node}")
@@ -116,7 +117,8 @@ def holds(left: Any, operator: str, right: Any) -> bool:
 
 
 def _binder(node: sp.Expr, values: dict[Any, Any]) -> Any:
-    body, variable, low, high = open_binder(node)
+    *inner, (variable, low, high) = node.limits
+    body = node.func(node.function, *inner) if inner else node.function
     low, high = _value(low, values), _value(high, values)
 
     def term(point: Any) -> Any:
