@@ -15,7 +15,7 @@ unexport RTREE_SEED
 
 .NOTPARALLEL:
 .PHONY: book test lab verify pdf refresh bench help setup lint test-code test-notebooks test-site \
-	test-seeds test-install test-pythons clean
+	test-seeds test-released test-install test-pythons clean
 
 book: setup ## Execute every notebook and build the site in _build/html
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
@@ -40,6 +40,9 @@ test-site: setup ## Visit the built site in Chromium
 
 test-seeds: setup ## Verify the book under each of SEEDS
 	for seed in $(SEEDS); do $(BIN)/python -m rtree verify --seed $$seed || exit; done
+
+test-released: setup ## Run the released notebooks against today's library
+	$(BIN)/python tools/run_released.py
 
 test-install: setup ## Verify, copy and build the whole book from a read-only install
 	$(BIN)/pytest --whole-book -m whole_book tests/package

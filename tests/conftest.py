@@ -1,7 +1,9 @@
 import json
+import math
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -19,6 +21,35 @@ def pytest_collection_modifyitems(config, items):
         for item in items:
             if item.get_closest_marker("whole_book"):
                 item.add_marker(slow)
+
+
+@pytest.fixture
+def broken(monkeypatch):
+    """Check in this process, where nothing times out; give a context that patches the kernel."""
+    from rtree.proof import _worker
+
+    def here(job, *arguments, deadline):
+        deadline.end = math.inf
+        return job(*arguments)
+
+    def forget_cached_results():
+        for name, module in list(sys.modules.items()):
+            for cached in vars(module).values() if name.startswith("rtree.proof") else ():
+                if hasattr(cached, "cache_clear"):
+                    cached.cache_clear()
+
+    @contextmanager
+    def patched(sabotage):
+        forget_cached_results()
+        try:
+            with pytest.MonkeyPatch.context() as patch:
+                sabotage(patch)
+                yield
+        finally:
+            forget_cached_results()
+
+    monkeypatch.setattr(_worker, "ask", here)
+    return patched
 
 
 @pytest.fixture

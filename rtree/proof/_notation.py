@@ -10,12 +10,17 @@ from rtree.proof._nodes import Expectation, Information, Member, Named, Variable
 from rtree.proof._reader import Reader, Unsupported
 from rtree.proof._search.means.forms import is_whole
 from rtree.proof._showing import latex
-from rtree.proof._written import as_expression, as_relation, check_text, nodes
+from rtree.proof._written import MAX_DEPTH, as_expression, as_relation, check_text, nodes
 
 
 def _check_information(known_to: Any) -> Information | None:
     if known_to is not None and not isinstance(known_to, Information):
         raise TypeError(f"known_to must come from information(...), not {known_to!r}")
+    larger, depth = known_to, 0
+    while larger is not None:
+        larger, depth = larger.known_to, depth + 1
+    if depth >= MAX_DEPTH:
+        raise ValueError(f"known_to is nested more than {MAX_DEPTH} deep, the limit")
     return known_to
 
 

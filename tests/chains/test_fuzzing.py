@@ -38,6 +38,9 @@ from fuzz_terms import (
 from sympy import Integral, Max, Product, Rational, Sum, sqrt
 
 from rtree.proof import E, StepError, define, derive, equals, random_variable
+from rtree.proof._core import domain, graft, probability, terms
+from rtree.proof._core.theorem import Premise
+from rtree.proof._search.means import descents, normal
 
 SLICE = range(16 * len(fuzzing.KINDS))
 POSITIVE = sp.Function("g", positive=True)
@@ -191,3 +194,37 @@ def test_naming_a_subterm_changes_no_verdict(report):
 
 def test_steps_of_every_kind_are_accepted(report):
     assert [kind for kind in fuzzing.KINDS if report.counts[kind]["distinct"] < 5] == [], report
+
+
+def everything_is_known(patch):
+    for module in (probability, normal, descents):
+        patch.setattr(module, "is_known", lambda term, given: True)
+
+
+def flags_are_ignored(patch):
+    patch.setattr(graft, "as_declared", lambda declared, value: terms.TRUE)
+
+
+def assumptions_are_dropped(patch):
+    schema = Premise.schema
+    patch.setattr(Premise, "schema", lambda premise: schema(premise)._replace(condition=terms.TRUE))
+
+
+def everything_is_defined(patch):
+    patch.setattr(domain, "_own_condition", lambda term: terms.TRUE)
+
+
+@pytest.mark.parametrize(
+    ("sabotage", "kind"),
+    [
+        (everything_is_known, "tower"),
+        (flags_are_ignored, "at variable"),
+        (assumptions_are_dropped, "at symbol"),
+        (everything_is_defined, "definedness"),
+    ],
+)
+def test_a_side_condition_removed_from_the_kernel_is_caught(broken, sabotage, kind):
+    with broken(sabotage):
+        report = fuzzing.run(range(4000), [kind], until=lambda report: report.false)
+    assert report.false
+    assert not fuzzing.run([report.false[0].case.seed]).false

@@ -1,14 +1,17 @@
 """The checker's modules import each other in one direction only."""
 
 import ast
+import sys
 from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
+import trusted_lines
+
 ROOT = Path(__file__).parents[2]
-FOLDER = "rtree/proof/_search"
+FOLDER = "rtree/proof"
 
 
 def imported_modules(source, package, modules):
@@ -49,6 +52,31 @@ def test_there_is_no_import_cycle():
     graph = import_graph(ROOT, FOLDER)
     assert "rtree.proof._search.path" in graph["rtree.proof._search.prover"]
     assert find_cycle(graph) is None
+
+
+def test_the_kernel_imports_only_itself_its_two_libraries_and_pythons_own():
+    found = set()
+    for path in (ROOT / FOLDER / "_core").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                found.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                found.add(resolve_name("." * node.level + (node.module or ""), "rtree.proof._core"))
+    outside = {name.split(".")[0] for name in found if not name.startswith("rtree.proof._core")}
+    assert outside - sys.stdlib_module_names == {"flint", "z3"}
+
+
+def test_the_trusted_code_is_within_its_budget_and_as_the_manual_says():
+    counts = trusted_lines.counts()
+    assert sum(counts.values()) <= trusted_lines.BUDGET
+    assert trusted_lines.table() in (ROOT / "docs/checker.md").read_text(encoding="utf-8")
+
+
+def test_only_code_is_counted():
+    source = (
+        '"""A docstring."""\n\n# A comment\ndef f():\n    """More.\n    """\n    return (\n1)\n'
+    )
+    assert trusted_lines.code_lines(source) == 3
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ MODULES = [f"rtree.proof._core.{name}" for name in ("laws", "analysis", "series"
 NUMBERS = [*map(num, (0, 1, -1, 2, 3, -2, 5)), HALF, -HALF, num(3, 2), num(-3, 2), num(1, 4)]
 MAX_POINTS = 400
 
-SYMBOLS = {label: var(f"{label}|real") for label in "abcdnx"}
+SYMBOLS = {label: var(f"{label}||") for label in "abcdnx"}
 a, b, c, d, n, x = SYMBOLS.values()
 oo, TWO = t.INFINITY, num(2)
 CLOSED, TO_INFINITY, OPEN_BELOW = (False, False), (False, True), (True, False)
@@ -314,7 +314,7 @@ def test_a_law_without_a_premise_refuses_a_near_miss(name):
 
 @pytest.mark.parametrize(
     ("low", "high"),
-    [(Term("open", (oo,)), ZERO), (ZERO, Term("open", (t.MINUS_INFINITY,)))],
+    [(oo, ZERO), (ZERO, t.MINUS_INFINITY)],
     ids=["from oo", "to -oo"],
 )
 def test_an_interval_cannot_run_backwards_from_an_infinite_end(low, high):
@@ -325,7 +325,7 @@ def test_an_interval_cannot_run_backwards_from_an_infinite_end(low, high):
 @pytest.mark.parametrize(
     ("name", "args"),
     [
-        ("antiderivative", (integral(ONE, 0, 1), x, oo + x, CLOSED, ())),
+        ("antiderivative", (integral(ONE, 0, 1), x, oo, CLOSED, ())),
         ("comparison test for series", (total(x**-2, 1, oo), x, oo, ONE, ())),
     ],
     ids=["integral", "series"],

@@ -1,15 +1,12 @@
 """The corpus, and random statements held against an independent oracle."""
 
-import math
 import runpy
-import sys
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 import sympy as sp
 
-from rtree.proof import _worker, prove
+from rtree.proof import prove
 from rtree.proof._core import domain
 from rtree.proof._core.laws import LAWS
 from rtree.proof._core.terms import TRUE, both, parts
@@ -96,30 +93,6 @@ def test_the_oracle_on_integrals_and_series(text, expected):
     assert fuzzing["oracle"](corpus["expression"](text), {}) == expected
 
 
-def judge_in_this_process(job, *arguments, deadline):
-    """Stands in for the worker, so that a patched core is used and nothing can time out."""
-    deadline.end = math.inf
-    return job(*arguments)
-
-
-def forget_cached_results():
-    for name, module in list(sys.modules.items()):
-        for cached in vars(module).values() if name.startswith("rtree.proof") else ():
-            if hasattr(cached, "cache_clear"):
-                cached.cache_clear()
-
-
-@contextmanager
-def broken(sabotage):
-    forget_cached_results()
-    try:
-        with pytest.MonkeyPatch.context() as patch:
-            sabotage(patch)
-            yield
-    finally:
-        forget_cached_results()
-
-
 def without_condition(name):
     law = LAWS[name]
     return lambda patch: patch.setitem(LAWS, name, lambda *a: law(*a)._replace(condition=TRUE))
@@ -149,8 +122,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("subject", FAULTS)
-def test_the_fuzzer_catches_a_missing_side_condition(monkeypatch, subject):
-    monkeypatch.setattr(_worker, "ask", judge_in_this_process)
+def test_the_fuzzer_catches_a_missing_side_condition(broken, subject):
     sabotage, seed = FAULTS[subject]
     claim, assumptions = fuzzing["random_statement"](seed)
     assert fuzzing["subject"](claim) == subject

@@ -1,0 +1,276 @@
+"""Each rule and each law of probability proves a true goal, and not the nearest false one.
+
+A forgery is the same well-formed step on the false goal, with the search's best try at the rest.
+"""
+
+import dataclasses
+import pickle
+
+import pytest
+
+from rtree.proof._core import probability
+from rtree.proof._core import terms as t
+from rtree.proof._core.domain import defined
+from rtree.proof._core.graft import Value
+from rtree.proof._core.laws import LAWS
+from rtree.proof._core.rules import RULES, Goal, Schema, Step, check, subgoals
+from rtree.proof._core.terms import EVERYTHING, ONE, TRUE, ZERO, Invalid, Term, mean, num, var
+from rtree.proof._core.theorem import Premise, Statement, Theorem, assume, certify, replay
+from rtree.proof._search.means.solver import Solver
+from rtree.proof._search.means.tactic import SIDE, Notes
+
+x, y, i, n = map(var, "xyin")
+F, G = (Term("information", (), name) for name in "FG")
+
+
+def variable(name, low=0, high=1, *indices, known_to=EVERYTHING):
+    return Term("random", (known_to, t.term(low), t.term(high), *indices), name)
+
+
+X, Y, K = variable("X"), variable("Y"), variable("K", known_to=F)
+N, W = variable("N|integer", 1, 5), variable("W", 0, 1, i)
+ARITHMETIC = Step("arithmetic", ("real", 10**6, ()))
+
+
+def goal(claim, *facts, standing=()):
+    return Goal(facts, claim, standing)
+
+
+def total(body, high):
+    return t.bind("sum", i, body, ONE, t.term(high))
+
+
+def law(name, *args):
+    return Step("use", (name, args))
+
+
+def completed(goal, step):
+    """The step, with a proof of each subgoal where the search has one, and z3 elsewhere."""
+    solver = Solver((), (), Notes())
+    proofs = (solver.prove(each, SIDE) for each in subgoals(goal, step.rule, *step.args))
+    return step._replace(children=tuple(proof or ARITHMETIC for proof in proofs))
+
+
+NONNEGATIVE = (Schema((y,), t.ge(y, 0), t.ge(y + x, x)), Schema((y,), t.ge(y, 0), t.ge(x, y)))
+SOME_SQUARE = t.negation(t.forall(y, TRUE, t.ne(y**2, x)))
+SERIES = t.bind("sum", i, 1 / i, ONE, t.INFINITY)
+# A step, a goal that it proves, and a false goal.
+RULE_CASES = {
+    "immediate": (Step("immediate"), goal(t.gt(x, 0), t.gt(x, 0)), goal(t.gt(x, 0), t.ge(x, 0))),
+    "identity": (
+        Step("identity", ((t.ge(x, y),),)),
+        goal(t.gt(x + 1, y), t.ge(x, y)),
+        goal(t.gt(x, y), t.ge(x, y)),
+    ),
+    "arithmetic": (ARITHMETIC, goal(t.ge(x**2, 0)), goal(t.gt(x**2, 0))),
+    "split": (
+        Step("split"),
+        goal(t.both(t.ge(x**2, 0), t.ge(y**2, 0))),
+        goal(t.both(t.ge(x, 0), t.ge(y**2, 0))),
+    ),
+    "suppose": (
+        Step("suppose"),
+        goal(t.implies(t.gt(x, 1), t.gt(x, 0))),
+        goal(t.implies(t.gt(x, 0), t.gt(x, 1))),
+    ),
+    "fix": (
+        Step("fix", (x,)),
+        goal(t.forall(x, TRUE, t.ge(x**2, 0))),
+        goal(t.forall(x, TRUE, t.gt(x, 0)), t.gt(x, 0)),
+    ),
+    "exhibit": (
+        Step("exhibit", (x**t.HALF,)),
+        goal(SOME_SQUARE, t.ge(x, 0)),
+        goal(SOME_SQUARE),
+    ),
+    "choose": (
+        Step("choose", (t.gt(x, 0),)),
+        goal(t.either(t.gt(x, 0), t.ge(0, x))),
+        goal(t.either(t.gt(x, 0), t.gt(0, x))),
+    ),
+    "cases": (
+        Step("cases", (t.gt(1 / x, 0),)),
+        goal(t.gt(x**2, 0), t.ne(x, 0)),
+        goal(t.gt(x**2, 0)),
+    ),
+    "have": (Step("have", (t.gt(x, 0),)), goal(t.ge(x, 0), t.gt(x, 1)), goal(t.ge(x, 0))),
+    "forget": (
+        Step("forget", ((t.gt(y, 0),),)),
+        goal(t.ge(x, 0), t.gt(x, 0), t.gt(y, 0)),
+        goal(t.ge(x, 0), t.gt(y, 0)),
+    ),
+    "substitute": (
+        Step("substitute", (X, Y)),
+        goal(t.eq(X**2, Y**2), t.eq(X, Y)),
+        goal(t.eq(mean(X), mean(Y)), t.eq(X, Y)),  # equal at one outcome only
+    ),
+    "name": (
+        Step("name", ((SERIES, x),)),
+        goal(t.ge(SERIES**2, 0)),
+        goal(t.converges(SERIES)),
+    ),
+    "use": (
+        law("log lies below its tangents", x, ONE),
+        goal(t.gt(x, 0), t.gt(x, 1)),
+        goal(t.gt(x, 0)),
+    ),
+    "rewrite": (
+        Step("rewrite", ("the branch that applies", (t.absolute(x), True))),
+        goal(t.eq(t.absolute(x), x), t.ge(x, 0)),
+        goal(t.eq(t.absolute(x), x)),
+    ),
+    "recall": (
+        Step("recall", (1, n)),
+        goal(t.ge(x, n), t.ge(n, 0), standing=NONNEGATIVE),
+        goal(t.ge(x, n), standing=(NONNEGATIVE[0], Schema((y,), t.gt(0, y), t.ge(x, y)))),
+    ),
+    "anywhere": (
+        Step("anywhere"),
+        goal(t.surely(t.gt(X + x, 0)), t.gt(x, 0)),
+        goal(t.surely(t.gt(X, 0)), t.gt(X, 0)),
+    ),
+    "here": (
+        Step("here", (t.surely(t.gt(X, 0)),)),
+        goal(t.gt(X, 0), t.surely(t.gt(X, 0))),
+        goal(t.gt(X, 0), t.surely(t.gt(Y, 0))),
+    ),
+}
+
+
+def linear(c):
+    inside, outside = mean(c * X, F), mean(X, F)
+    step = law("means are linear and keep order", "eq", ZERO, ONE, inside, -c, outside)
+    return step, goal(t.eq(inside, c * outside))
+
+
+def tower(c, *given):
+    outer = mean(c * mean(X, F), *given)
+    return law("tower rule", outer, mean(X, F)), goal(t.eq(outer, mean(c * X, *given)))
+
+
+def exchange(high):
+    inside = mean(total(W, high))
+    return law("a mean commutes with a finite sum", inside), goal(
+        t.eq(inside, total(mean(W), high))
+    )
+
+
+def integrable(low):
+    integral = t.bind("integral", x, t.ite(t.gt(X, x), 1, 0) + 1 / x, t.term(low), num(2))
+    return law("bounded functions are integrable", integral), goal(t.converges(integral))
+
+
+def whole(body):
+    return law("sums and products of integers", total(body, 3)), goal(t.integer(total(body, 3)))
+
+
+def in_range(high):
+    return law("the declared range", variable("V", 1, high)), goal(t.ge(high, 1))
+
+
+def congruent(a, b):
+    return law("equal arguments", a, b), goal(t.eq(a, b), t.eq(X, Y))
+
+
+# For each law: an instance with the goal that it proves, and instances with false goals.
+LAW_CASES = {
+    "the declared range": [in_range(x**2 + 1), in_range(x**2)],
+    "means are linear and keep order": [linear(K), linear(Y), linear(mean(Y, G))],
+    "tower rule": [tower(K), tower(Y), tower(K, G)],
+    "a mean commutes with a finite sum": [exchange(3), exchange(N)],
+    "bounded functions are integrable": [integrable(1), integrable(0)],
+    "sums and products of integers": [whole(N * i), whole(W)],
+    "equal arguments": [congruent(t.exp(X), t.exp(Y)), congruent(mean(X), mean(Y))],
+}
+PAIRS = {
+    **{name: [(step, true), (step, false)] for name, (step, true, false) in RULE_CASES.items()},
+    **LAW_CASES,
+}
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_a_step_proves_its_true_goal_and_its_forgeries_fail_on_logic(name):
+    (step, true), *forgeries = PAIRS[name]
+    assert check(true, completed(true, step))
+    for step, false in forgeries:
+        with pytest.raises(Invalid) as refusal:
+            check(false, completed(false, step))
+        assert "malformed" not in str(refusal.value)
+
+
+def test_every_rule_and_every_law_of_probability_has_a_statement_and_a_case():
+    laws = {name: f for name, f in LAWS.items() if f.__module__ == probability.__name__}
+    assert set(RULES) == set(RULE_CASES) and set(laws) <= set(LAW_CASES)
+    assert all(function.__doc__ for function in (*RULES.values(), *laws.values()))
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda: t.INFINITY + 1,
+        lambda: t.gt(x, 0) + 1,
+        lambda: Term("and", (x, y)),
+        lambda: Term("sum", (x, x, ONE, ONE)),
+        lambda: subgoals(goal(t.gt(x, 0)), "have", t.gt(t.log(var("#1")), 0)),
+        lambda: Statement(t.gt(var("#1"), 0)),
+        lambda: Statement(t.gt(var("x|positive negative"), 0)).goal(),
+        lambda: t.substitute(mean(x * X), {x: Y}),
+    ],
+)
+def test_what_has_no_meaning_cannot_be_built(build):
+    with pytest.raises(Invalid):
+        build()
+
+
+@pytest.mark.parametrize("body", [1 / X, t.log(X), t.gamma(X), X ** (Y - 1), total(1 / W, 2)])
+def test_a_mean_of_what_may_be_unbounded_is_not_defined(body):
+    def is_defined(*facts):
+        return Solver((), (), Notes()).prove(goal(defined(mean(body)), *facts), SIDE) is not None
+
+    def above(compare, least):
+        members = (variable("W", 0, 1, num(j)) for j in (1, 2))
+        return [t.surely(compare(each, least)) for each in (X, *members)]
+
+    assert not is_defined(*above(t.gt, 0))
+    assert body.op == "sum" or is_defined(*above(t.ge, t.HALF))
+
+
+NEVER_HITS = assume(Statement(t.ne(X, x)), frozenset("x"))  # true of a uniform X, for each x
+
+
+@pytest.mark.parametrize(
+    ("premise", "values"),
+    [
+        (Premise(NEVER_HITS, {"x": Value(X)}), ()),
+        (Premise(NEVER_HITS, {"x": Value(y)}, (y,)), (X,)),
+    ],
+)
+def test_uncountably_many_null_sets_are_not_thrown_away(premise, values):
+    false = Statement(t.gt(X, 1))
+    with pytest.raises(Invalid, match="z3 disagrees"):
+        certify(false, (premise,), Step("recall", (0, *values), (ARITHMETIC, Step("immediate"))))
+
+
+def test_a_cited_fact_fixes_its_names_in_all_that_rests_on_it():
+    fact = assume(Statement(t.gt(x, 1)), frozenset())
+    proof = Step("recall", (0,), (Step("immediate"), ARITHMETIC))
+    theorem = certify(Statement(t.gt(x, 0)), (Premise(fact), Premise(NEVER_HITS)), proof)
+    assert theorem.premises == (fact,) and theorem.fixed == {"x"}
+    with pytest.raises(Invalid, match="fixes"):
+        Premise(theorem, {"x": Value(ZERO)}).schema()
+
+
+def test_a_theorem_cannot_be_made_or_changed_except_by_the_check():
+    theorem = certify(Statement(t.ge(x**2, 0)), (), ARITHMETIC)
+    with pytest.raises(TypeError):
+        Theorem(Statement(t.gt(x, 0)))
+    with pytest.raises(TypeError):
+        dataclasses.replace(theorem, statement=Statement(t.gt(x, 0)))
+    with pytest.raises(AttributeError):
+        theorem.statement = Statement(t.gt(x, 0))
+    assert pickle.loads(pickle.dumps(theorem)).statement == theorem.statement
+    vars(theorem)["statement"] = Statement(t.gt(x, 0))
+    with pytest.raises(Invalid):
+        replay([theorem], set())
+    with pytest.raises(Invalid):
+        pickle.loads(pickle.dumps(theorem))
