@@ -1,4 +1,7 @@
-"""What a name promises of its value. A reader's symbol is named ``label|flags|fingerprint``."""
+"""What a name promises of its value.
+
+A reader's symbol is named ``label|flags|fingerprint``.
+"""
 
 from __future__ import annotations
 
