@@ -6,6 +6,7 @@ random variables and expectations, and `cite` marks a fact that is taken without
 
 import rtree_book
 
+from . import _enclosure
 from ._cite import cite
 from ._derive import at_least, at_most, derive, equals
 from ._errors import StepError
@@ -13,6 +14,8 @@ from ._notation import E, P, Var, define, indicator, information, random_variabl
 from ._prove import prove
 from ._result import Result
 from ._verdict import Verdict
+
+enclosure = _enclosure  # for rtree.simulate.confirm; not part of the public interface
 
 __all__ = [
     "E",

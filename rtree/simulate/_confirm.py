@@ -5,21 +5,21 @@ from __future__ import annotations
 import itertools
 import math
 import numbers
+import sys
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import sympy as sp
 
-from rtree.proof import Result
-from rtree.proof._reader import Reader
-from rtree.proof._search.means.forms import bounds
-from rtree.proof._written import Relation, check_text
-from rtree.simulate._confirm_report import Confirmation, Row, describe
-from rtree.simulate._confirm_values import enclose, is_met
+from rtree.proof import Result, enclosure
+from rtree.simulate._confirm_digits import Comparison, compare, compare_numbers, describe, exactly
+from rtree.simulate._confirm_report import Confirmation, Row
 from rtree.simulate._estimate import Estimate
 
 # An interval's width varies a little from seed to seed.
-WIDTH_MARGIN = 1.25
+WIDTH_MARGIN = Fraction(5, 4)
+MAX_HEADROOM = 999.0
 
 
 class ConfirmationError(Exception):
@@ -41,7 +41,8 @@ def confirm(
     """Hold the last line of `result` against a simulation of its first line.
 
     A bound is confirmed when the whole interval lies on its side. An exact value is confirmed
-    when it lies in the interval, and the interval is no wider than `tolerance`.
+    when it lies in the interval, and the interval is no wider than `tolerance`. Both sides and
+    the assumptions are enclosed rigorously, so no verdict depends on rounding.
 
     Parameters
     ----------
@@ -53,7 +54,7 @@ def confirm(
         assumptions too) to an `Estimate`.
     at : dict or list of dicts
         A dict maps symbols to a value or a list of values, and every combination is tried.
-        A list gives the settings one by one.
+        A list gives the settings one by one. A float stands for its exact binary value.
     tolerance : float
         For an equality, the widest interval that counts.
     relative : bool
@@ -65,6 +66,8 @@ def confirm(
     ------
     ConfirmationError
         If a setting contradicts the result, is inconclusive, or makes the bound vacuous.
+    ValueError
+        If a side or an assumption cannot be enclosed. The message names the term.
 
     Examples
     --------
@@ -89,13 +92,15 @@ def confirm(
         raise ValueError("tolerance must be given for an equality, and only for one")
     if tolerance is not None and not (_is_number(tolerance) and tolerance > 0):
         raise ValueError(f"tolerance must be a positive number, not {tolerance!r}")
-    check_text(simulation, "simulation")
+    enclosure.check_text(simulation, "simulation")
     rows = [_check(result, measure, setting, tolerance, relative) for setting in _settings(at)]
     return Confirmation(result, tuple(rows), simulation, tolerance, relative)
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, numbers.Real) and not isinstance(value, bool) and math.isfinite(value)
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        return False
+    return isinstance(value, numbers.Rational) or math.isfinite(value)
 
 
 def _settings(at: Any) -> list[dict[Any, Any]]:
@@ -112,8 +117,9 @@ def _settings(at: Any) -> list[dict[Any, Any]]:
     for symbol, value in (pair for each in settings for pair in each.items()):
         if type(symbol) is not sp.Symbol or not _is_number(value):
             raise ValueError(f"at must map symbols to finite numbers, not {symbol!r} to {value!r}")
-        if sp.failing_assumptions(sp.Rational(value), **symbol.assumptions0):
-            raise ValueError(f"at gives {symbol} the value {value}, which its flags exclude")
+        number = sp.Rational(*exactly(value).as_integer_ratio())
+        if sp.failing_assumptions(number, **symbol.assumptions0):
+            raise ValueError(f"at gives {describe([{symbol: value}])[0]}, which its flags exclude")
     return settings
 
 
@@ -135,38 +141,113 @@ def _check(
     relative: bool,
 ) -> Row:
     estimates = _measure(result, measure, at)
-    place = f'"{result.name}"' + (f" at {describe(at)}" if at else "")
-    for assumption in result.assumptions:
-        if not is_met(assumption, at, estimates):
-            raise ConfirmationError(f"{place}: the assumption {assumption} is not met")
-    low, centre, high = enclose(result.lhs, at, estimates)
-    alpha = min(1.0, sum(each.alpha for each in estimates.values()))
-    rigorous = all(each.rigorous for each in estimates.values())
-    left = Estimate(min(max(centre, low), high), low, high, alpha, rigorous=rigorous)
-    least, bound, greatest = enclose(result.rhs, at, estimates)
-    width = left.width + greatest - least
-    seen = f"the simulation gives {left}, against {bound:.4g}"
-
-    if tolerance is not None:
-        allowed = tolerance * (abs(bound) if relative else 1)
-        if high < least or low > greatest:
-            raise ConfirmationError(f"{place} is contradicted: {seen}")
-        if width > allowed:
-            raise ConfirmationError(f"{place} is inconclusive: {seen}, too wide for the tolerance")
-        room = allowed / WIDTH_MARGIN
-    else:
-        upper = "<" in result.statement.rel_op
-        room, beyond = (least - high, low - greatest) if upper else (low - greatest, least - high)
-        if beyond > 0:
-            raise ConfirmationError(f"{place} is contradicted: {seen}")
-        if room <= 0:
-            raise ConfirmationError(f"{place} is inconclusive: {seen}; draw more samples")
-        if _is_vacuous(Relation(result.lhs, result.statement.rel_op, sp.Rational(bound))):
-            raise ConfirmationError(f"{place} is vacuous: no simulation could cross {bound:.4g}")
-    return Row(at, left, bound, len(estimates), min(room / width, 999.0) if width else 999.0)
+    place = enclosure.plain_text(f'"{result.name}"') + (f" at {describe([at])[0]}" if at else "")
+    try:
+        setting = enclosure.Setting(
+            result,
+            {symbol: exactly(value) for symbol, value in at.items()},
+            {term: (each.low, each.mean, each.high) for term, each in estimates.items()},
+        )
+        for assumption in result.assumptions:
+            _require(assumption, setting, at)
+        left, right = setting.left(), setting.right()
+        shown = compare(left, right, equality=tolerance is not None)
+        width = (left.high - left.low) + (right.high - right.low)
+        if tolerance is None:
+            room = _room_to_bound("<" in result.statement.rel_op, left, right, shown, setting)
+        else:
+            room = _room_in_tolerance(exactly(tolerance), relative, left, right, width, shown)
+            if len(estimates) == 1 and setting.sides_are_one_estimate():
+                raise _Failure(" is vacuous: both sides are the same estimate")
+        headroom = min(float(room / width), MAX_HEADROOM) if width.sign() else MAX_HEADROOM
+        estimate = _as_estimate(left, list(estimates.values()))
+        return Row(at, estimate, float(right.centre), len(estimates), headroom, shown)
+    except _Failure as failure:
+        raise ConfirmationError(f"{place}{failure}") from None
+    except enclosure.Disagreement as error:
+        raise ConfirmationError(f"{place} is contradicted: {error}") from None
+    except enclosure.CannotEnclose as error:
+        raise ValueError(f"{place}: {error}") from None
 
 
-def _is_vacuous(claim: Relation) -> bool:
-    """Whether the range of the left side implies the bound, as for a probability at most 2."""
-    low, high = bounds(Reader().term(claim.left))
-    return bool(high <= claim.right if "<" in claim.operator else low >= claim.right)
+class _Failure(Exception):
+    """Its message goes on from the name of the result and the setting."""
+
+
+def _require(assumption: Any, setting: enclosure.Setting, at: dict[Any, Any]) -> None:
+    try:
+        if setting.meets(assumption):
+            return
+        shown = compare(setting.interval(assumption.lhs), setting.interval(assumption.rhs))
+        why = f"its sides are {shown.left} and {shown.right}{shown.note}"
+    except enclosure.NotDefined as error:
+        why = str(error)
+    why += next(filter(None, map(_float_hint, at.values())), "")
+    raise _Failure(enclosure.plain_text(f": the assumption {assumption} is not met: {why}"))
+
+
+def _float_hint(value: Any) -> str:
+    """For a short decimal, such as 0.1, that no float equals."""
+    if not isinstance(value, float):
+        return ""
+    meant = Fraction(str(value))
+    if meant == value or max(abs(meant.numerator), meant.denominator) > 10**12:
+        return ""
+    return f"; the float {value} is not exactly {meant}, so pass a Rational if you mean that"
+
+
+def _seen(shown: Comparison) -> str:
+    return f"the simulation gives {shown.left}, against {shown.right}{shown.note}"
+
+
+def _room_to_bound(
+    upper: bool,
+    left: enclosure.Interval,
+    right: enclosure.Interval,
+    shown: Comparison,
+    setting: enclosure.Setting,
+) -> enclosure.Real:
+    lesser, greater = (left, right) if upper else (right, left)
+    room = greater.low - lesser.high
+    if room.sign() <= 0:
+        if (lesser.low - greater.high).sign() > 0:
+            raise _Failure(f" is contradicted: {_seen(shown)}")
+        raise _Failure(f" is inconclusive: {_seen(shown)}; draw more samples")
+    if setting.left_never_crosses(right.centre, upper=upper):
+        raise _Failure(f" is vacuous: no simulation could cross {shown.right}")
+    return room
+
+
+def _room_in_tolerance(
+    tolerance: Fraction,
+    relative: bool,
+    left: enclosure.Interval,
+    right: enclosure.Interval,
+    width: enclosure.Real,
+    shown: Comparison,
+) -> enclosure.Real:
+    if (right.low - left.high).sign() > 0 or (left.low - right.high).sign() > 0:
+        raise _Failure(f" is contradicted: {_seen(shown)}")
+    allowed = abs(right.centre) * tolerance if relative else width.constant(tolerance)
+    if (width - allowed).sign() > 0:
+        widths = compare_numbers(width, allowed)
+        raise _Failure(
+            f" is inconclusive: {_seen(shown)}, too wide for the tolerance "
+            f"({widths.left} against {widths.right}{widths.note})"
+        )
+    return allowed * (1 / WIDTH_MARGIN)
+
+
+def _as_estimate(side: enclosure.Interval, sources: list[Estimate]) -> Estimate:
+    low, high = _float_beyond(side.low, -1), _float_beyond(side.high, 1)
+    alpha = min(1.0, sum(each.alpha for each in sources))
+    rigorous = all(each.rigorous for each in sources)
+    return Estimate(min(max(float(side.centre), low), high), low, high, alpha, rigorous=rigorous)
+
+
+def _float_beyond(end: enclosure.Real, direction: int) -> float:
+    """Rounded outwards, but an Estimate's ends are finite."""
+    nearest = float(end)
+    if math.isfinite(nearest) and ((end - Fraction(nearest)) * direction).may_be_positive():
+        nearest = math.nextafter(nearest, direction * math.inf)
+    return min(max(nearest, -sys.float_info.max), sys.float_info.max)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
-from rtree.proof import Result
-from rtree.proof._showing import LEDGER_MIME, html_math, html_text, latex, relation_latex, tex_text
+from rtree.proof import Result, enclosure
+from rtree.simulate._confirm_digits import Comparison, describe, exactly, written_values
 from rtree.simulate._estimate import Estimate
 
 FOLDED_FROM = 6
@@ -22,19 +23,12 @@ class Row:
     bound: float
     intervals: int
     headroom: float
-
-
-def _number(value: Any) -> str:
-    return str(int(value)) if value == int(value) and abs(value) < 10**5 else f"{float(value):.4g}"
+    _shown: Comparison = field(repr=False, compare=False)
 
 
 def _tex_numbers(text: str) -> str:
-    text = re.sub(r"e\+?(-?)0*(\d+)", r"\\cdot 10^{\1\2}", text)
+    text = re.sub(r"(?<=[\d)])e\+?(-?)0*(\d+)", r"\\cdot 10^{\1\2}", text)
     return re.sub(r"(?<![\d.])1\\cdot ", "", text)
-
-
-def describe(at: Mapping[Any, Any]) -> str:
-    return ", ".join(f"{symbol} = {_number(value)}" for symbol, value in at.items())
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +41,8 @@ class Confirmation:
         What was confirmed.
     rows : tuple
         One for each setting, with ``.at`` (symbols and their values), ``.estimate`` (of the
-        left side) and ``.bound`` (the value of the right side).
+        left side) and ``.bound`` (the value of the right side, at the point estimates if it is
+        simulated too). These are floats, rounded after the verdict.
     """
 
     result: Result
@@ -56,45 +51,60 @@ class Confirmation:
     _tolerance: float | None
     _relative: bool
 
+    @property
+    def _both_simulated(self) -> bool:
+        return any(row._shown.right_is_simulated for row in self.rows)
+
     def _summary(self) -> str:
         if self._tolerance is None:
+            if self._both_simulated:
+                return (
+                    f"{self._simulation}; the intervals of the two sides lie apart, in this order"
+                )
             return f"{self._simulation}; every interval keeps to the bound"
-        width = f"{self._tolerance:.1%} of it" if self._relative else f"{self._tolerance:g}"
+        tolerance = exactly(self._tolerance)
+        width = _percentage(tolerance) if self._relative else written_values([tolerance], 6)[0]
+        if self._both_simulated:
+            return (
+                f"{self._simulation}; the intervals of the two sides overlap, and together "
+                f"are no wider than {width}{' of the right side' * self._relative}"
+            )
+        width += " of it" * self._relative
         return f"{self._simulation}; every interval holds the value and is narrower than {width}"
 
-    def _split_symbols(self) -> tuple[list[Any], list[Any]]:
-        """The symbols that vary from row to row, and those that do not."""
-        first = self.rows[0].at
-        varying = [each for each in first if any(row.at[each] != first[each] for row in self.rows)]
-        return varying, [each for each in first if each not in varying]
+    def _headings(self) -> list[str]:
+        if self._both_simulated:
+            return ["left, simulated", "right, simulated"]
+        return ["simulated", "bound" if self._tolerance is None else "exact"]
 
     def _formulas(self) -> tuple[str, str, list[list[str]]]:
         """The claim, the constant settings and the table with its heading, in LaTeX."""
-        varying, constant = self._split_symbols()
+        claim, labels = enclosure.formulas(self.result, list(self.rows[0].at))
+        columns = {each: [row.at[each] for row in self.rows] for each in labels}
+        varying = [each for each in labels if len(set(map(exactly, columns[each]))) > 1]
+        values = {each: list(map(_tex_numbers, written_values(columns[each]))) for each in labels}
         fixed = r",\ ".join(
-            f"{latex(each)} = {_tex_numbers(_number(self.rows[0].at[each]))}" for each in constant
+            f"{labels[each]} = {values[each][0]}" for each in labels if each not in varying
         )
-        right = r"\text{bound}" if self._tolerance is None else r"\text{exact}"
-        table = [[*map(latex, varying), r"\text{simulated}", right]]
-        for row in self.rows:
-            # The longer arm, so that the stated range covers the interval.
-            estimate = row.estimate
-            arm = max(estimate.high - estimate.mean, estimate.mean - estimate.low)
-            cells = [_number(row.at[each]) for each in varying]
-            cells += [_with_error(estimate.mean, arm), f"{row.bound:.4g}"]
-            table.append(list(map(_tex_numbers, cells)))
-        return relation_latex(self.result._content.statement), fixed, table
+        table = [[labels[each] for each in varying]]
+        table[0] += [rf"\text{{{heading}}}" for heading in self._headings()]
+        for number, row in enumerate(self.rows):
+            cells = [values[each][number] for each in varying]
+            table.append([*cells, *map(_tex_numbers, row._shown.cells)])
+        return claim, fixed, table
 
     def __repr__(self) -> str:
-        lines = [f"“{self.result.name}”, confirmed: {self._summary()}"]
+        lines = [f"{enclosure.title(self.result)}, confirmed: {self._summary()}"]
         operator = self.result.statement.rel_op
-        lines += [
-            f"  {describe(r.at) or 'simulated'}: {r.estimate} {operator} {r.bound:.4g}"
-            for r in self.rows
-        ]
-        return "\n".join(lines)
+        for place, row in zip(describe([row.at for row in self.rows]), self.rows, strict=True):
+            shown = row._shown
+            lines += [
+                f"  {place or 'simulated'}: {shown.left} {operator} {shown.right}{shown.note}"
+            ]
+        return "\n".join(map(enclosure.plain_text, lines))
 
     def _html(self) -> str:
+        html_math, html_text = enclosure.html_math, enclosure.html_text
         claim, fixed, (heading, *body) = self._formulas()
         rows = ["".join(f"<th>{html_math(cell)}</th>" for cell in heading)]
         rows += ["".join(f"<td>{html_math(cell)}</td>" for cell in row) for row in body]
@@ -111,6 +121,7 @@ class Confirmation:
         )
 
     def _latex_page(self) -> str:
+        tex_text = enclosure.tex_text
         claim, fixed, table = self._formulas()
         rows = r" \\ ".join(" & ".join(row) for row in table)
         return (
@@ -121,7 +132,7 @@ class Confirmation:
         )
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        results = self.result._records()
+        results = enclosure.records(self.result)
         record = {
             "result": results[-1]["id"],
             "simulation": self._simulation,
@@ -133,16 +144,10 @@ class Confirmation:
         return {
             "text/html": self._html(),
             "text/latex": self._latex_page(),
-            LEDGER_MIME: {"results": results, "confirmations": [record]},
+            enclosure.LEDGER_MIME: {"results": results, "confirmations": [record]},
         }
 
 
-def _with_error(mean: float, arm: float) -> str:
-    """mean ± arm, both to the second digit of arm, with a common power of ten if they are small."""
-    if arm == 0:
-        return f"{mean:.4g}"
-    size = math.floor(math.log10(max(abs(mean), arm)))
-    scale = 10.0**size if not -4 < size < 5 else 1.0
-    places = max(0, 1 - math.floor(math.log10(arm / scale)))
-    text = rf"{mean / scale:.{places}f} \pm {arm / scale:.{places}f}"
-    return text if scale == 1 else f"({text})e{size}"
+def _percentage(fraction: Fraction) -> str:
+    written = written_values([100 * fraction], 6)[0]
+    return f"{written}.0%" if written.isdigit() else f"{written}%"
