@@ -71,16 +71,20 @@ def _rounded(x: enclosure.Real, digits: int) -> _Decimal:
     return _Decimal(x.units(place), place)
 
 
-def written_values(values: Sequence[Any], least_digits: int = VALUE_DIGITS) -> list[str]:
+def significant(value: Fraction, digits: int) -> str:
+    return _rounded(enclosure.Real.of(value), digits).general(digits)
+
+
+def written_values(values: Sequence[Any]) -> list[str]:
     """Different values look different, and none passes for a small integer."""
     exact = list(map(exactly, values))
-    for digits in range(least_digits, MAX_DIGITS + 1):
+    for digits in range(VALUE_DIGITS, MAX_DIGITS + 1):
         written, honest = {}, True
         for v in set(exact):
             if v.denominator == 1 and abs(v) < 10**5:
                 written[v] = str(v)
             else:
-                written[v] = _rounded(enclosure.Real.of(v), digits).general(digits)
+                written[v] = significant(v, digits)
                 honest &= v.denominator == 1 or not written[v].lstrip("-").isdigit()
         if honest and len(set(written.values())) == len(written):
             break

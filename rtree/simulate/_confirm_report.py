@@ -10,10 +10,17 @@ from fractions import Fraction
 from typing import Any
 
 from rtree.proof import Result, enclosure
-from rtree.simulate._confirm_digits import Comparison, describe, exactly, written_values
+from rtree.simulate._confirm_digits import (
+    Comparison,
+    describe,
+    exactly,
+    significant,
+    written_values,
+)
 from rtree.simulate._estimate import Estimate
 
 FOLDED_FROM = 6
+TOLERANCE_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,9 @@ class Confirmation:
                 )
             return f"{self._simulation}; every interval keeps to the bound"
         tolerance = exactly(self._tolerance)
-        width = _percentage(tolerance) if self._relative else written_values([tolerance], 6)[0]
+        width = (
+            _percentage(tolerance) if self._relative else significant(tolerance, TOLERANCE_DIGITS)
+        )
         if self._both_simulated:
             return (
                 f"{self._simulation}; the intervals of the two sides overlap, and together "
@@ -149,5 +158,5 @@ class Confirmation:
 
 
 def _percentage(fraction: Fraction) -> str:
-    written = written_values([100 * fraction], 6)[0]
+    written = significant(100 * fraction, TOLERANCE_DIGITS)
     return f"{written}.0%" if written.isdigit() else f"{written}%"
