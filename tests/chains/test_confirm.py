@@ -257,7 +257,7 @@ def test_vacuity_is_decided_exactly_and_at_the_setting():
         (E(W) ** 3, -1, 27),
         (abs(E(W) - 2), 0, 3),
         (E(W) * (E(X) - 1), -2.25, 0.75),
-        (1 / sp.sqrt(E(X)), 2 / math.sqrt(3), 2),
+        (1 / sp.sqrt(E(X) + 1), 1.75**-0.5, 1.25**-0.5),
         (HALF ** E(W), 1 / 8, 2),
         (sp.floor(4 * E(X)), 1, 3),
         (indicator(E(W) > 0) + indicator(E(W) >= -1), 1, 2),
