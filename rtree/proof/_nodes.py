@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import sympy as sp
@@ -28,18 +26,11 @@ class _Labelled(sp.Symbol):
     def _hashable_content(self) -> tuple[Any, ...]:
         return (*super()._hashable_content(), *self._data)
 
-    @cached_property
-    def _key(self) -> str:
-        return hashlib.sha256(sp.srepr(self._data, order="none").encode()).hexdigest()
-
     def _latex(self, printer: Any) -> str:
         return PRINTERS["tex"](self, printer)
 
     def _sympystr(self, printer: Any) -> str:
         return PRINTERS["text"](self, printer)
-
-    def _sympyrepr(self, printer: Any) -> str:
-        return f"{type(self).__name__}({self.name!r}, {self._key})"
 
 
 class Information(_Labelled):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cmp_to_key
 from typing import Any
 
 import sympy as sp
@@ -140,7 +141,9 @@ def E(quantity: Any, given: Any = ()) -> Any:
     for each in given:
         if not isinstance(each, Variable | Member | Information):
             raise TypeError(f"given must hold random variables or information, not {each!r}")
-    return Expectation(as_expression(quantity, "quantity"), *sorted(set(given), key=sp.srepr))
+    return Expectation(
+        as_expression(quantity, "quantity"), *sorted(set(given), key=cmp_to_key(sp.Basic.compare))
+    )
 
 
 def P(event: Any, given: Any = ()) -> Any:

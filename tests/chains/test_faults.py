@@ -99,6 +99,14 @@ def test_an_almost_sure_fact_is_not_used_at_every_real_value():
         derive("r", Integral(1 / (X - t) ** 2, (t, 0, 1)), at_least(0, misses))
 
 
+def test_a_sum_is_not_known_to_a_member_with_another_index():
+    B, Z = random_variable("B", 0, 1, integer=True, index=i), random_variable("Z", 0, 9, index=i)
+    second = Sum(B[j], (j, 2, 2))
+    lemma = derive("Lemma", Z[second], at_least(0))
+    with pytest.raises(ValueError, match="is random"):
+        lemma.at({Z: Lambda(i, Sum(E(i, B[m]), (m, 1, 1)))})
+
+
 def test_a_family_can_be_replaced_within_its_range():
     lemma = derive("Lemma", Sum(V[i], (i, 1, n)), at_most(n))
     halves = lemma.at({V: Lambda(i, X * V[i + 1])})

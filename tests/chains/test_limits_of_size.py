@@ -14,6 +14,8 @@ from rtree.proof import (
     prove,
     random_variable,
 )
+from rtree.proof._core.theorem import Statement
+from rtree.proof._reader import Reader
 
 x = sp.Symbol("x", real=True)
 X = random_variable("X", 0, 1)
@@ -28,6 +30,15 @@ def nested(wrap, start, depth):
 def test_a_conditional_mean_nested_25_deep_collapses():
     tower = nested(lambda inner, n: E(inner, information(f"F_{{{n}}}")), X, 25)
     assert derive("r", E(tower), equals(E(X)), timeout=120).recheck()
+
+
+def test_the_goal_for_nested_integrals_does_not_double_at_each_level():
+    def size(depth):
+        symbols = sp.symbols(f"t:{depth}", real=True)
+        integral = sp.Integral(1 / (1 + sum(symbols)), *((t, 0, 1) for t in symbols))
+        return Statement(Reader().formula(sp.Ge(integral, 0, evaluate=False))).goal().claim.size
+
+    assert size(16) < 10 * size(8)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 from rtree.proof._core import probability
 from rtree.proof._core import terms as t
 from rtree.proof._core.domain import defined
-from rtree.proof._core.graft import Value
+from rtree.proof._core.graft import Value, graft
 from rtree.proof._core.laws import LAWS
 from rtree.proof._core.rules import RULES, Goal, Schema, Step, check, subgoals
 from rtree.proof._core.terms import EVERYTHING, ONE, TRUE, ZERO, Invalid, Term, mean, num, var
@@ -215,6 +215,9 @@ def test_every_rule_and_every_law_of_probability_has_a_statement_and_a_case():
         lambda: Statement(t.gt(var("#1"), 0)),
         lambda: Statement(t.gt(var("x|positive negative"), 0)).goal(),
         lambda: t.substitute(mean(x * X), {x: Y}),
+        lambda: Statement(t.surely(t.ne(X, x))),
+        lambda: Term("sum", (var("#1"), ONE, var("#1"), var("#1"))),
+        lambda: graft(Term("apply", (N,), "f"), {"f": Value(mean(Y), (var("Y"),))}),
     ],
 )
 def test_what_has_no_meaning_cannot_be_built(build):
@@ -274,3 +277,22 @@ def test_a_theorem_cannot_be_made_or_changed_except_by_the_check():
         replay([theorem], set())
     with pytest.raises(Invalid):
         pickle.loads(pickle.dumps(theorem))
+
+
+def test_a_root_that_does_not_exist_is_undefined():
+    assert defined(Term("root", (ZERO, -ONE, ZERO, ONE))) is TRUE
+    assert defined(Term("root", (ZERO, ONE, ZERO, ONE))) is t.FALSE
+    assert defined(Term("root", (ZERO, x, ZERO, ONE))) is t.FALSE
+
+
+def test_an_index_is_not_known_because_another_of_its_name_is():
+    inner = total(W, 2)
+    assert not t.is_known(inner, (inner.args[1],))
+
+
+def test_a_sum_inside_another_does_not_capture_its_own_limits():
+    inner = t.bind("sum", y, 1 / (y - 1), i + 1, i + 1)
+    nested = t.bind("sum", i, inner, ZERO, ZERO)
+    assert Solver((), (), Notes()).prove(goal(t.tidy(defined(nested))), SIDE) is None
+    first = var("#1")
+    assert t.bind("sum", y, y, first, first).args[0] is not first

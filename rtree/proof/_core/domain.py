@@ -9,6 +9,7 @@ from collections.abc import Container, Iterable
 from functools import lru_cache
 
 from rtree.proof._core.flags import flags_of
+from rtree.proof._core.numbers import has_root
 from rtree.proof._core.terms import (
     BINDERS,
     FALSE,
@@ -20,6 +21,7 @@ from rtree.proof._core.terms import (
     Term,
     absolute,
     both,
+    converges,
     either,
     forall,
     ge,
@@ -62,6 +64,8 @@ def _own_condition(t: Term) -> Term:
     if t.op == "random":
         low, high, *indices = t.args[1:]
         return both(*map(integer, indices), ge(high, low), flags_of(t.value, low))
+    if t.op == "root":
+        return TRUE if has_root(t) else FALSE
     if t.op == "log":
         return gt(t.args[0], 0)
     if t.op == "asin":
@@ -103,19 +107,13 @@ def proper_range(low: Term, high: Term) -> Term:
 
 
 def _binder_defined(t: Term, known: Container[Term]) -> Term:
-    x, body, low, high = t.args
-    limits = limits_defined(t, known)
-    inside = defined(body, known)
-    converges = Term("converges", (t,))
+    body, low, high = t.args[1:]
     if t.op == "integral":
-        forwards = forall(x, between(x, low, high, strictly=True), inside)
-        backwards = forall(x, between(x, high, low, strictly=True), inside)
-        evident = tame(t, frozenset(), whole=True) is TRUE
-        return both(limits, forwards, backwards, TRUE if evident else converges)
-    every_term = forall(x, in_range(x, low, high), inside)
-    return both(
-        limits, proper_range(low, high), every_term, converges if high is INFINITY else TRUE
-    )
+        finite = TRUE if tame(t, frozenset(), whole=True) is TRUE else converges(t)
+    else:
+        finite = converges(t) if high is INFINITY else TRUE
+    proper = TRUE if t.op == "integral" else proper_range(low, high)
+    return both(limits_defined(t, known), proper, throughout(t, defined(body, known)), finite)
 
 
 def limits_defined(binder: Term, known: Container[Term] = ()) -> Term:
@@ -127,9 +125,9 @@ def throughout(binder: Term, f: Term) -> Term:
     x, _, low, high = binder.args
     if binder.op != "integral":
         return forall(x, in_range(x, low, high), f)
-    return both(
-        *(forall(x, between(x, *ends, strictly=True), f) for ends in ((low, high), (high, low)))
-    )
+    ways = [between(x, low, high, strictly=True), between(x, high, low, strictly=True)]
+    # Apart they are easier to prove, but nested integrals would double the formula at each level.
+    return both(*(forall(x, way, f) for way in ([either(*ways)] if f.height > 1 else ways)))
 
 
 @lru_cache(maxsize=20_000)
@@ -165,7 +163,7 @@ def tame(t: Term, moving: frozenset[str], whole: bool = False) -> Term:
         each.append(either(integer(t.args[1]), ge(t.args[0] + 1, MARGIN)))
     if t.op == "pow" and (t.args[0].random or t.args[0].free & moving):
         each.append(either(ge(t.args[1], 0), ge(absolute(t.args[0]), MARGIN)))
-    return FALSE if t.op == "root" else both(*each)
+    return both(*each)
 
 
 def tame_limits(binder: Term, moving: frozenset[str]) -> Term:

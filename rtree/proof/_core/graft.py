@@ -9,6 +9,7 @@ from rtree.proof._core.domain import defined, holds, limits_defined, tame, tame_
 from rtree.proof._core.probability import as_declared
 from rtree.proof._core.terms import (
     BINDERS,
+    DECLARED,
     EVERYTHING,
     MODAL,
     TRUE,
@@ -16,6 +17,7 @@ from rtree.proof._core.terms import (
     both,
     is_known,
     require,
+    subterms,
     surely,
     var,
 )
@@ -73,6 +75,8 @@ def _graft_declared(t: Term, value: Value, moving: frozenset[str]) -> tuple[Term
     arguments = t.args if t.op == "apply" else t.args[3:]
     require(len(arguments) == len(value.parameters), "the number of arguments is wrong")
     at = {p.value: Value(a) for p, a in zip(value.parameters, arguments, strict=True)}
+    inside = subterms(value.body, inside_binders=True)
+    require(not any(u.op in DECLARED and u.value in at for u in inside), "a name is in use")
     new = graft(value.body, at)[0]
     bounded = tame(new, moving) if t.op == "apply" else TRUE
     return new, both(defined(t), defined(new), holds(as_declared(t, new)), bounded)

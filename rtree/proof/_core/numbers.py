@@ -329,13 +329,22 @@ def _maximum(a: Any, b: Any) -> Any:
     return a if a >= b else b if b >= a else arb(a).max(arb(b))
 
 
-def root_value(index: Any, *coefficients: Any) -> Any:
-    """A real root of a polynomial, counted from the least. Arb certifies which roots are real."""
+def _real_roots(*coefficients: Any) -> list[Any]:
+    """Arb certifies which roots of a polynomial are real."""
     every: Any = fmpq_poly(list(coefficients)).complex_roots()
-    roots = [z.real for z, _ in every if z.imag.is_zero()]
-    if not 0 <= index < len(roots):
+    return sorted((z.real for z, _ in every if z.imag.is_zero()), key=lambda r: r.mid())
+
+
+def root_value(index: Any, *coefficients: Any) -> Any:
+    """A real root of a polynomial, counted from the least."""
+    if index not in range(len(roots := _real_roots(*coefficients))):
         raise Undefined
-    return sorted(roots, key=lambda r: r.mid())[int(index.p)]
+    return roots[int(index.p)]
+
+
+def has_root(t: Term) -> bool:
+    values = [a.value for a in t.args if a.op == "num"]
+    return len(values) == len(t.args) and values[0] in range(len(_real_roots(*values[1:])))
 
 
 def _entire(name: str, at_zero: int) -> Any:
@@ -371,11 +380,3 @@ def truth(
             except Unsure:
                 continue
     raise Unsure
-
-
-def rational(exact_ball: Any) -> Any:
-    """An Arb number of radius zero, as a rational."""
-    mantissa, exponent = exact_ball.man_exp()
-    if abs(exponent) > EXACT_BITS:
-        raise Unavailable
-    return fmpq(mantissa) * fmpq(2) ** int(exponent)

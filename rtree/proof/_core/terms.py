@@ -93,6 +93,7 @@ class Term:
         if op in BINDERS:
             name = args[0].value
             require(args[0].op == "var" and re.fullmatch("#[1-9][0-9]*", name), "a malformed index")
+            require(not any(name in end.free for end in args[2:]), "a limit uses the index")
             self.free = (args[1].free - {name}).union(*(a.free for a in args[2:]))
             self.height = max(self.height, int(name[1:]))
         else:
@@ -396,7 +397,8 @@ def bind(op: str, variable: Term, body: Term, *limits: Term) -> Term:
     if op == "forall" and not body.has(variable):
         return body
     index = body.height + 1
-    while f"#{index}" in body.free and f"#{index}" != variable.value:
+    taken = (body.free - {variable.value}).union(*(end.free for end in limits))
+    while f"#{index}" in taken:
         index += 1
     bound = var(f"#{index}")
     if bound is not variable:
@@ -476,6 +478,8 @@ def is_known(t: Term, given: tuple[Term, ...]) -> bool:
         return True
     if t.op == "information" and not t.args:
         return False
+    if t.op in BINDERS:  # inside, the name of its variable means something else
+        given = tuple(g for g in given if not g.has(t.args[0]))
     return all(is_known(a, given) for a in (t.args[1:] if t.op == "mean" else t.args))
 
 

@@ -40,6 +40,9 @@ class Statement:
 
     def __post_init__(self) -> None:
         require(all(f.sort == "f" and f.is_closed for f in self.formulas), "a malformed statement")
+        # It would hide a null set from the count of them that a premise keeps.
+        inside = subterms(*self.formulas, inside_binders=True)
+        require(not any(t.op == "surely" for t in inside), "a statement is only almost sure")
 
     @property
     def formulas(self) -> tuple[Term, ...]:
@@ -145,6 +148,7 @@ def certify(
     pause: Callable[[], None] = lambda: None,
 ) -> Theorem:
     """The theorem, if the certificate proves it from the premises. Raises Invalid otherwise."""
+    require(type(statement) is Statement and all(type(p) is Premise for p in offered))
     steps = check(statement.goal(offered), certificate, pause)
     recalled = frozenset(step.args[0] for step in steps if step.rule == "recall")
     laws = {step.args[0] for step in steps if step.rule in ("use", "rewrite")}

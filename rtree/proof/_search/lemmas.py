@@ -9,7 +9,7 @@ from itertools import combinations, permutations
 from flint import fmpq
 
 from rtree.proof._core.algebra import coefficients
-from rtree.proof._core.numbers import Point, Undefined, Unsure, precision, rational
+from rtree.proof._core.numbers import Point, Undefined, Unsure, precision
 from rtree.proof._core.rules import Use
 from rtree.proof._core.terms import (
     HALF,
@@ -24,7 +24,7 @@ from rtree.proof._core.terms import (
     num,
     subterms,
 )
-from rtree.proof._search.sampling import simplest
+from rtree.proof._search.sampling import rational, simplest
 
 _MAX_PAIRS = 7
 FUNCTIONS = ("exp", "log", "sin", "cos", "atan", "asin", "erf", "gamma", "binomial", "floor")

@@ -9,9 +9,9 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from rtree.proof._core.numbers import Point, Undefined, Unsure, precision, rational, sign
+from rtree.proof._core.numbers import Point, Unavailable, Undefined, Unsure, precision, sign
 from rtree.proof._core.rules import Goal
-from rtree.proof._core.terms import RELATIONS, Term, integer
+from rtree.proof._core.terms import EXACT_BITS, RELATIONS, Term, integer
 from rtree.proof._search.equations import connected, occurrences, variables, zeros
 
 Numbers = dict[Term, Any]
@@ -49,6 +49,14 @@ def verdict(f: Term, point: Numbers, bits: int = BITS) -> bool | None | str:
             return at(point).truth(f)
     except Unsure:
         return "unsure"
+
+
+def rational(exact_ball: Any) -> Any:
+    """An Arb number of radius zero, as a rational."""
+    mantissa, exponent = exact_ball.man_exp()
+    if abs(exponent) > EXACT_BITS:
+        raise Unavailable
+    return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
 def nearby(v: Any) -> Any:
