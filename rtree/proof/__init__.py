@@ -10,7 +10,19 @@ from . import _enclosure
 from ._cite import cite
 from ._derive import at_least, at_most, derive, equals
 from ._errors import StepError
-from ._notation import E, P, Var, define, indicator, information, random_variable
+from ._hypotheses import for_every, identically_distributed, iid, independent
+from ._notation import (
+    E,
+    P,
+    Var,
+    define,
+    indicator,
+    information,
+    maximum,
+    random_variable,
+    some,
+    substituted,
+)
 from ._prove import prove
 from ._result import Result
 from ._verdict import Verdict
@@ -30,8 +42,15 @@ __all__ = [
     "define",
     "derive",
     "equals",
+    "for_every",
+    "identically_distributed",
+    "iid",
+    "independent",
     "indicator",
     "information",
+    "maximum",
     "prove",
     "random_variable",
+    "some",
+    "substituted",
 ]

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 
 from rtree.proof._core.terms import Term, require
 from rtree.proof._core.theorem import Statement, Theorem
-from rtree.proof._reader import MAX_NODES, Reader, relation
+from rtree.proof._reader import MAX_NODES, Reader
 from rtree.proof._showing import Content
 from rtree.proof._written import Relation
 
 
 def read(written: Relation, reader: Reader | None = None) -> Term:
     reader = reader or Reader(4 * MAX_NODES)
-    return relation(reader.term(written.left), written.operator, reader.term(written.right))
+    return reader.statement(*written)
 
 
 def require_backing(

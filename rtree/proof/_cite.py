@@ -16,7 +16,7 @@ from rtree.proof._obligations import (
 from rtree.proof._result import Result
 from rtree.proof._showing import Content, plain_text
 from rtree.proof._worker import Deadline
-from rtree.proof._written import as_assumptions, as_relation, check_text
+from rtree.proof._written import as_assumptions, as_statement, check_text
 
 _SECONDS = 60
 
@@ -58,7 +58,7 @@ def cite(
     check_text(source, "source")
     if clause is not None:
         check_text(clause, "clause")
-    relation, assumptions = as_relation(statement, "statement"), as_assumptions(assuming)
+    relation, assumptions = as_statement(statement, "statement"), as_assumptions(assuming)
     written, deadline = (relation, *assumptions), Deadline(_SECONDS)
     check_labels(name, written)
     known = check_assumptions(name, assumptions, deadline)

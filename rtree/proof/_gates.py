@@ -13,7 +13,7 @@ import sympy as sp
 from rtree.proof._core.flags import UNREAD, flag_names, flags_of
 from rtree.proof._core.terms import FALSE, UNDEFINED, Term
 from rtree.proof._errors import Unsupported
-from rtree.proof._nodes import Named
+from rtree.proof._nodes import Maximum, Named
 from rtree.proof._reader import Reader
 from rtree.proof._written import BINDERS, nodes
 
@@ -28,6 +28,8 @@ def require_undecided(relation: Any) -> None:
 
 def require_numbers(written: sp.Tuple, reader: Reader) -> None:
     """`prove` takes no randomness, no unknown function, and no index that breaks its flags."""
+    if any(isinstance(node, sp.Limit | Maximum) for node in nodes(written)):
+        raise Unsupported("it holds a limit or a maximum; use derive")
     for thing in reader.names:
         if not isinstance(thing, sp.Symbol):
             raise Unsupported(f"the function {thing} is unknown to the checker")

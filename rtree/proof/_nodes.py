@@ -6,6 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 import sympy as sp
+from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy.logic.boolalg import Boolean
 
 OPERATORS = ("==", "!=", "<=", "<", ">=", ">")
 # Filled by rtree.proof._showing, which imports this module.
@@ -46,6 +48,7 @@ class Variable(_Labelled):
     high: sp.Expr
     whole: bool
     index: tuple[sp.Symbol, ...]
+    depends_on: tuple[sp.Symbol, ...]  # further indices, which are not written
     known_to: Information | None
 
     # SymPy would otherwise take a symbol with __getitem__ for a sequence.
@@ -98,6 +101,43 @@ class Expectation(_Node):
     @property
     def given(self) -> tuple[sp.Expr, ...]:
         return self.args[1:]
+
+
+class Maximum(_Node, ExprWithLimits):
+    """The greatest value of the first argument; the second is (index, first, last)."""
+
+    def __new__(cls, *args: sp.Basic) -> Any:
+        return sp.Expr.__new__(cls, *args)
+
+
+class Substituted(_Node):
+    """The first argument, with the third in place of the second, a symbol, even behind a name."""
+
+
+class Hypothesis(Boolean):
+    """A statement that is no comparison. Its arguments are its two sides.
+
+    Of `Independent` and `Identical` they are the blocks, each a tuple, and what is given. Of
+    `ForEvery` they are the symbols and a comparison.
+    """
+
+    rel_op: str
+    lhs = property(lambda self: self.args[0])
+    rhs = property(lambda self: self.args[1])
+    _latex = _Node._latex
+    _sympystr = _Node._sympystr
+
+
+class Independent(Hypothesis):
+    rel_op = "independent"
+
+
+class Identical(Hypothesis):
+    rel_op = "identical"
+
+
+class ForEvery(Hypothesis):
+    rel_op = "every"
 
 
 def make_indicator(operator: str, left: sp.Expr, right: sp.Expr) -> Indicator:

@@ -133,7 +133,7 @@ def cases_for(written: Relation, reasons: Sequence[SpecialCase]) -> list[Special
 def _check_indices(
     written: Relation, assumptions: tuple[Term, ...], cases: list[SpecialCase], deadline: Deadline
 ) -> None:
-    if (index := doubtful_index(written.sides)) is not None:
+    if written.compares and (index := doubtful_index(written.sides)) is not None:
         try:
             _check_defined(
                 read(written, FlaggedReader(4 * MAX_NODES)), assumptions, cases, deadline
@@ -151,8 +151,11 @@ def _check_defined(
 
 
 def check_defined(written: Relation, assumptions: tuple[Term, ...], deadline: Deadline) -> None:
+    """A hypothesis or a limit says itself that its parts exist; a comparison must show it."""
+    claim = read(written)
     _check_indices(written, assumptions, [], deadline)
-    _check_defined(read(written), assumptions, [], deadline)
+    if written.compares and not any(isinstance(node, sp.Limit) for node in nodes(written.sides)):
+        _check_defined(claim, assumptions, [], deadline)
 
 
 def check_assumptions(

@@ -10,7 +10,7 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from rtree.proof._core.flags import FLAGS, UNREAD
+from rtree.proof._core.flags import FLAGS, UNREAD, flag_names, flags_of
 from rtree.proof._core.graft import MAX_SIZE, Value, graft
 from rtree.proof._core.terms import (
     EVERYTHING,
@@ -22,6 +22,7 @@ from rtree.proof._core.terms import (
     PI,
     TRUE,
     UNDEFINED,
+    ZERO,
     Like,
     Term,
     negation,
@@ -30,7 +31,16 @@ from rtree.proof._core.terms import (
     var,
 )
 from rtree.proof._errors import Unsupported, describe, why_unknown
-from rtree.proof._nodes import Expectation, Indicator, Information, Member, Named, Variable
+from rtree.proof._nodes import (
+    Expectation,
+    Indicator,
+    Information,
+    Maximum,
+    Member,
+    Named,
+    Substituted,
+    Variable,
+)
 
 Scope = dict[Any, Term]  # the bound symbols
 MAX_NODES = 2000
@@ -138,7 +148,13 @@ _CONSTANTS = {
     sp.GoldenRatio: _over(_node("add", 1, _sqrt(num(5))), 2),
 }
 _RELATIONS = {">=": "ge", ">": "gt", "<=": "ge", "<": "gt", "==": "eq", "!=": "ne"}
-_BINDERS = {sp.Sum: "sum", sp.Product: "product", sp.Integral: "integral"}
+_BINDERS = {sp.Sum: "sum", sp.Product: "product", sp.Integral: "integral", Maximum: "maximum"}
+
+
+def _unnamed(e: Any) -> Any:
+    while isinstance(e, Named):
+        e = e.meaning
+    return e
 
 
 def relation(left: Term, operator: str, right: Term) -> Term:
@@ -185,8 +201,7 @@ class Reader:
         if e is sp.true or e is sp.false:
             return TRUE if e is sp.true else FALSE
         if type(e) in (sp.Ge, sp.Gt, sp.Le, sp.Lt, sp.Eq, sp.Ne):
-            left, right = (self.term(a, depth + 1, scope) for a in e.args)
-            return relation(left, e.rel_op, right)
+            return self.statement(e.lhs, e.rel_op, e.rhs, depth + 1, scope)
         if type(e) not in (sp.And, sp.Or, sp.Not, sp.Implies, sp.ITE, sp.Equivalent):
             raise Unsupported(f"{describe(e)} is not an equality or an inequality")
         a = [self.formula(part, depth + 1, scope) for part in e.args]
@@ -198,11 +213,48 @@ class Reader:
             return _node("or", _node("and", *a), _node("and", *map(negation, a)))
         return negation(a[0]) if type(e) is sp.Not else _node("or", negation(a[0]), a[1])
 
+    def statement(
+        self, left: Any, operator: str, right: Any, depth: int = 0, scope: Scope | None = None
+    ) -> Term:
+        """A comparison, or a hypothesis by its two sides."""
+        if operator == "every":
+            return self._for_every(list(left), right, depth, scope or {})
+        if operator in ("independent", "identical"):
+            given = _node("block", *(self._thing(g, depth, {}) for g in right))
+            return _node(operator, given, *(self._block(block, depth) for block in left))
+        if operator == "==" and _unnamed(right) is sp.oo and type(_unnamed(left)) is sp.Limit:
+            n, body = self.term(left, depth, scope).args
+            return _node("eq", _node("limit", n, _over(1, _node("max", body, 1))), 0)
+        return relation(self.term(left, depth, scope), operator, self.term(right, depth, scope))
+
+    def _for_every(self, symbols: list[Any], e: Any, depth: int, scope: Scope) -> Term:
+        if not symbols:
+            return self.formula(e, depth, scope)
+        x, name = var(f"#{MAX_NODES + depth}"), Reader().term(symbols[0]).value
+        inside = self._for_every(symbols[1:], e, depth + 1, {**scope, symbols[0]: x})
+        if UNREAD in flag_names(name) or (inside.random and "integer" not in flag_names(name)):
+            raise Unsupported(
+                f"{symbols[0]} must be an integer here, with at most a sign and parity"
+            )
+        return _node("forall", x, _node("implies", flags_of(name, x), inside))
+
+    def _block(self, things: Any, depth: int) -> Term:
+        """Families in one block share an index, whose range the sign of the first one's sets."""
+        families = [each for each in things if isinstance(each, Variable) and each.index]
+        if not families:
+            return _node("block", *(self._thing(each, depth, {}) for each in things))
+        i, x = sp.Dummy(), var(f"#{MAX_NODES + depth}")
+        members = (self.term(Member(each, i), depth + 1, {i: x}) for each in things)
+        index = families[0].index[0]
+        low = ONE if index.is_positive else ZERO if index.is_nonnegative else MINUS_INFINITY
+        return _node("family", x, _node("block", *members), low, INFINITY)
+
+    def _thing(self, e: Any, depth: int, scope: Scope) -> Term:
+        return self.information(e) if isinstance(e, Information) else self.term(e, depth, scope)
+
     def term(self, e: Any, depth: int = 0, scope: Scope | None = None) -> Term:
         self._count(depth)
-        while isinstance(e, Named):
-            e = e.meaning
-        built = self._build(e, depth + 1, scope or {})
+        built = self._build(_unnamed(e), depth + 1, scope or {})
         if built.size > MAX_SIZE:
             raise Unsupported(f"it has more than {MAX_SIZE:,} nodes when written out")
         return built
@@ -222,6 +274,23 @@ class Reader:
             return self._binder(_BINDERS[type(e)], e.function, e.limits, depth, scope)
         if isinstance(e, (Variable, Member, Expectation, Indicator, AppliedUndef)):
             return self._probability(e, depth, scope)
+        if type(e) is sp.Limit:
+            body, n, end, _ = e.args
+            if (
+                type(n) not in (sp.Symbol, sp.Dummy)
+                or not n.is_integer
+                or _unnamed(end) is not sp.oo
+            ):
+                raise Unsupported("a limit must be taken as an integer symbol tends to oo")
+            x = var(f"#{MAX_NODES + depth}")
+            return _node("limit", x, self.term(body, depth, {**scope, n: x}))
+        if type(e) is Substituted:
+            body, symbol, value = e.args
+            if (new := self.term(value, depth, scope)).random or type(symbol) is not sp.Symbol:
+                raise Unsupported(
+                    f"only a constant can be put for a symbol, not {value} for {symbol}"
+                )
+            return self.term(body, depth, {**scope, symbol: new})
         if type(e) is sp.Piecewise:
             rest = UNDEFINED
             for value, condition in reversed(e.args):
@@ -242,10 +311,7 @@ class Reader:
             left, right = (self.term(a, depth, scope) for a in e.args[1:])
             return _node("ite", relation(left, e.operator, right), 1, 0)
         if isinstance(e, Expectation):
-            given = [
-                self.information(g) if isinstance(g, Information) else self.term(g, depth, scope)
-                for g in e.given
-            ]
+            given = [self._thing(g, depth, scope) for g in e.given]
             return _node("mean", self.term(e.body, depth, scope), *given)
         if isinstance(e, AppliedUndef):
             arguments = tuple(self.term(a, depth, scope) for a in e.args)
@@ -254,7 +320,7 @@ class Reader:
         if not isinstance(family, Variable) or len(indices) != len(family.index):
             raise Unsupported(f"{family} has the wrong number of indices")
         declared = self.declaration(family)
-        values = [Value(self.term(index, depth, scope)) for index in indices]
+        values = [Value(self.term(index, depth, scope)) for index in (*indices, *family.depends_on)]
         at = {x.value: value for x, value in zip(declared.args[3:], values, strict=True)}
         return graft(declared, at)[0]
 
@@ -303,9 +369,9 @@ class Reader:
         return self.bound(outer[0], _node(op, x, inside, low, high))
 
     def _end(self, e: Any, depth: int, scope: Scope) -> Term:
-        while isinstance(e, Named):
-            e = e.meaning
-        return {sp.oo: INFINITY, -sp.oo: MINUS_INFINITY}.get(e) or self.term(e, depth, scope)
+        return {sp.oo: INFINITY, -sp.oo: MINUS_INFINITY}.get(_unnamed(e)) or self.term(
+            e, depth, scope
+        )
 
     def bound(self, symbol: Any, binder: Term) -> Term:
         """A bound variable takes all the values in its range, whatever its symbol's flags."""
@@ -315,9 +381,9 @@ class Reader:
 @lru_cache(maxsize=2000)
 def _declaration(variable: Variable) -> tuple[Term, dict[Any, str]]:
     reader = Reader()
-    numbers = [reader.term(e) for e in (variable.low, variable.high, *variable.index)]
+    indices = (*variable.index, *variable.depends_on)
+    numbers = [reader.term(e) for e in (variable.low, variable.high, *indices)]
     args = (reader.information(variable.known_to), *numbers)
-    name = reader._named(variable, {"integer": True} if variable.whole else {}, *args)
-    return Term("random", args, name), {
-        s: n for s, n in reader.names.items() if s not in variable.index
-    }
+    flags = {"integer": True} if variable.whole else {}
+    name = reader._named(variable, flags, *args, num(len(variable.index)))
+    return Term("random", args, name), {s: n for s, n in reader.names.items() if s not in indices}

@@ -120,14 +120,17 @@ _PARAMETERS = frozenset(f"argument {place}" for place in range(_MAX_PARAMETERS))
 def _value(thing: Any, value: Any) -> Value:
     role = f"the value of {thing}"
     is_family = isinstance(thing, Variable) and bool(thing.index)
+    # What depends on unwritten indices is replaced at each value of them.
+    hidden = thing.depends_on if isinstance(thing, Variable) else ()
     if not (is_family or isinstance(thing, UndefinedFunction)):
-        return Value(Reader().term(as_expression(value, role)))
-    if is_family and isinstance(value, Variable):
+        symbols, body = (), as_expression(value, role)
+    elif is_family and isinstance(value, Variable):
         symbols = tuple(sp.Dummy(integer=True) for _ in value.index)
         body = Member(value, *symbols)
     elif isinstance(value, sp.Lambda):
         symbols, body = tuple(value.variables), as_expression(value.expr, role)
     else:
         raise TypeError(f"{role} must be a Lambda{' or a family' * is_family}, not {value!r}")
+    symbols = (*symbols, *hidden)
     parameters = tuple(var(f"argument {place}") for place in range(len(symbols)))
     return Value(Reader().term(body, scope=dict(zip(symbols, parameters, strict=True))), parameters)

@@ -7,6 +7,7 @@ import re
 from rtree.proof._core.terms import (
     BINDERS,
     DECLARED,
+    JOINT,
     ONE,
     ZERO,
     Term,
@@ -32,6 +33,11 @@ def text(t: Term, context: int = _FORMULA) -> str:
 def label(name: str) -> str:
     """A name without its flags and fingerprint."""
     return re.sub(r"\|[^|]*\|[0-9a-f]{32}", "", name)
+
+
+def _unused(stem: str, t: Term) -> Term:
+    """A variable that looks like none of those in ``t``."""
+    return fresh(stem, *(var(label(name)) for name in t.free))
 
 
 def _digits(n: object) -> str:
@@ -66,8 +72,19 @@ def _write(t: Term) -> tuple[str, int]:
         return f" {t.op} ".join(text(f, _SUM) for f in a), _FORMULA
     if t.op in ("integer", "converges"):
         return f"{text(a[0])} {'is an integer' if t.op == 'integer' else 'converges'}", _SUM
+    if t.op == "block":
+        return (text(a[0]) if len(a) == 1 else f"({', '.join(map(text, a))})"), _ATOM
+    if t.op in JOINT:
+        given = f" given {text(a[0])}" if a[0].args else ""
+        words = "independent" if t.op == "independent" else "identically distributed"
+        return f"{', '.join(map(text, a[1:]))} are {words}{given}", _FORMULA
+    if t.op in ("limit", "eventually"):
+        n = _unused("n", t)
+        if t.op == "limit":
+            return f"Limit({text(body_at(t, n))}, {n.value}, oo)", _ATOM
+        return f"for all large {n.value}, {text(body_at(t, n))}", _FORMULA
     if t.op in BINDERS:
-        x = fresh("t" if t.op in ("integral", "forall") else "i", t)
+        x = _unused("t" if t.op in ("integral", "forall") else "i", t)
         if t.op == "forall":
             return f"for all {x.value}, {text(body_at(t, x))}", _FORMULA
         limits = ", ".join(map(text, (x, *a[2:])))

@@ -8,17 +8,26 @@ from typing import Any, NamedTuple
 import sympy as sp
 from sympy.core.relational import Relational
 
-from rtree.proof._nodes import PRINTERS, Named
+from rtree.proof._nodes import (
+    PRINTERS,
+    ForEvery,
+    Hypothesis,
+    Identical,
+    Independent,
+    Maximum,
+    Named,
+)
 
-BINDERS = (sp.Sum, sp.Product, sp.Integral)
+BINDERS = (sp.Sum, sp.Product, sp.Integral, Maximum)
 MAX_NODES = 2_000
 MAX_DEPTH = 60
 MAX_NAMES = 200
 _RELATIONALS = {"==": sp.Eq, "!=": sp.Ne, "<=": sp.Le, "<": sp.Lt, ">=": sp.Ge, ">": sp.Gt}
+_HYPOTHESES = {kind.rel_op: kind for kind in (Independent, Identical, ForEvery)}
 
 
 class Relation(NamedTuple):
-    """A comparison that SymPy never gets to evaluate."""
+    """A comparison that SymPy never gets to evaluate, or the two sides of a `Hypothesis`."""
 
     left: sp.Expr
     operator: str
@@ -32,7 +41,13 @@ class Relation(NamedTuple):
             return Relation(self.right, self.operator.replace(">", "<"), self.left)
         return self
 
-    def relational(self) -> Relational:
+    @property
+    def compares(self) -> bool:
+        return self.operator in _RELATIONALS
+
+    def relational(self) -> Any:
+        if not self.compares:
+            return _HYPOTHESES[self.operator](self.left, self.right)
         return _RELATIONALS[self.operator](self.left, self.right, evaluate=False)
 
     @property
@@ -96,13 +111,19 @@ def as_relation(value: Any, role: str) -> Relation:
     return Relation(as_expression(value.lhs, role), value.rel_op, as_expression(value.rhs, role))
 
 
+def as_statement(value: Any, role: str) -> Relation:
+    if isinstance(value, Hypothesis):
+        return Relation(value.lhs, value.rel_op, value.rhs)
+    return as_relation(value, role)
+
+
 def as_assumptions(values: Any) -> tuple[Relation, ...]:
     found: list[Relation] = []
     for value in values if isinstance(values, list | tuple) else [values]:
-        if isinstance(value, sp.And):
-            found += as_assumptions(value.args)
+        if isinstance(value, sp.And | list | tuple):
+            found += as_assumptions(value.args if isinstance(value, sp.And) else value)
         elif value is not sp.true:  # to drop an assumption is always safe
-            found.append(as_relation(value, "an assumption"))
+            found.append(as_statement(value, "an assumption"))
     return tuple(found)
 
 

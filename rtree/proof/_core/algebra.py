@@ -124,7 +124,7 @@ def with_canonical_arguments(t: Term) -> Term:
 
 _FUNCTIONS = (
     *("exp", "log", "sin", "cos", "atan", "asin", "erf", "gamma", "binomial", "floor"),
-    *("abs", "max", "min", "sum", "product", "integral", "apply"),
+    *("abs", "max", "min", "sum", "product", "integral", "maximum", "apply"),
 )
 
 

@@ -15,11 +15,15 @@ from rtree.proof._core.terms import (
     FALSE,
     INFINITE,
     INFINITY,
+    JOINT,
     MINUS_INFINITY,
+    MODAL,
+    QUANTIFIERS,
     RELATIONS,
     TRUE,
     Term,
     absolute,
+    bind,
     both,
     converges,
     either,
@@ -59,7 +63,7 @@ def defined(t: Term, known: Container[Term] = ()) -> Term:
 
 
 def _own_condition(t: Term) -> Term:
-    if t.op == "undefined" or t.sort not in "ni":
+    if t.op == "undefined" or t.sort not in "nib":
         return FALSE
     if t.op == "random":
         low, high, *indices = t.args[1:]
@@ -107,7 +111,12 @@ def proper_range(low: Term, high: Term) -> Term:
 
 
 def _binder_defined(t: Term, known: Container[Term]) -> Term:
+    if t.op == "limit":
+        return both(throughout(t, defined(t.args[1], known)), converges(t))
     body, low, high = t.args[1:]
+    if t.op in ("maximum", "family"):
+        filled = both(proper_range(low, high), ge(high, low)) if t.op == "maximum" else TRUE
+        return both(limits_defined(t, known), filled, throughout(t, defined(body, known)))
     if t.op == "integral":
         finite = TRUE if tame(t, frozenset(), whole=True) is TRUE else converges(t)
     else:
@@ -121,7 +130,9 @@ def limits_defined(binder: Term, known: Container[Term] = ()) -> Term:
 
 
 def throughout(binder: Term, f: Term) -> Term:
-    """That ``f`` holds wherever the variable of a sum, product or integral ranges."""
+    """That ``f`` holds wherever the variable of a binder ranges; for a limit, eventually."""
+    if binder.op == "limit":
+        return bind("eventually", binder.args[0], f)
     x, _, low, high = binder.args
     if binder.op != "integral":
         return forall(x, in_range(x, low, high), f)
@@ -149,6 +160,8 @@ def tame(t: Term, moving: frozenset[str], whole: bool = False) -> Term:
     values of the ``moving`` variables. With ``whole``, even if the term itself is a constant."""
     if not (whole or t.random or t.free & moving):
         return TRUE
+    if t.op in ("limit", *QUANTIFIERS):
+        return FALSE
     if t.op in BINDERS:
         inside = tame(t.args[1], moving | {t.args[0].value})
         return both(tame_limits(t, moving), throughout(t, inside))
@@ -176,8 +189,8 @@ def holds(f: Term, known: Container[Term] = ()) -> Term:
         return (both if f.op == "and" else either)(*(holds(a, known) for a in f.args))
     if f.op == "implies":
         return both(decided(f.args[0], known), implies(f.args[0], holds(f.args[1], known)))
-    if f.op == "forall":
-        return forall(f.args[0], TRUE, holds(f.args[1], known))
+    if f.op in QUANTIFIERS:
+        return bind(f.op, f.args[0], holds(f.args[1], known))
     if f.op == "surely":
         return surely(holds(f.args[0]))
     return both(decided(f, known), f)
@@ -189,8 +202,10 @@ def decided(f: Term, known: Container[Term] = ()) -> Term:
         return both(*(defined(a, known) for a in f.args))
     if f.op == "converges":
         return both(*(p for p in parts(defined(f.args[0], known), "and") if p is not f))
-    if f.op == "forall":
-        return forall(f.args[0], TRUE, _decided_throughout(f.args[1], known))
+    if f.op in QUANTIFIERS:
+        return bind(f.op, f.args[0], _decided_throughout(f.args[1], known))
+    if f.op in JOINT:
+        return surely(both(*map(defined, f.args)))
     if f.op == "surely":
         return surely(_decided_throughout(f.args[0], ()))
     require(f.sort == "f", "a number stands where a formula should")
@@ -212,7 +227,9 @@ def _decided_throughout(f: Term, known: Container[Term]) -> Term:
 
 def is_exact(f: Term) -> bool:
     """Whether ``holds(f)`` is true wherever ``f`` is."""
-    return not any(t.op in ("mean", "surely", "forall") for t in subterms(f, inside_binders=True))
+    return not any(
+        t.op in ("limit", *MODAL, *QUANTIFIERS) for t in subterms(f, inside_binders=True)
+    )
 
 
 def evaluated(formulas: Iterable[Term]) -> frozenset[Term]:

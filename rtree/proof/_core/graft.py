@@ -5,16 +5,27 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rtree.proof._core.domain import defined, holds, limits_defined, tame, tame_limits, throughout
+from rtree.proof._core.domain import (
+    decided,
+    defined,
+    holds,
+    limits_defined,
+    tame,
+    tame_limits,
+    throughout,
+)
 from rtree.proof._core.probability import as_declared
 from rtree.proof._core.terms import (
     BINDERS,
     DECLARED,
     EVERYTHING,
+    INFINITE,
     MODAL,
     TRUE,
     Term,
     both,
+    forall,
+    integer,
     is_known,
     require,
     subterms,
@@ -23,6 +34,7 @@ from rtree.proof._core.terms import (
 )
 
 MAX_SIZE = 40_000
+_ENDLESS = "#"  # among the moving variables, it says that one of them has no bounded range
 
 
 class Value(NamedTuple):
@@ -37,8 +49,8 @@ def graft(
 ) -> tuple[Term, Term]:
     """``t`` with the values put in, all at once, and a condition.
 
-    If the condition surely holds for some margin, then there are random variables and bounded
-    functions, each as declared, that agree with their values wherever ``t`` uses them.
+    If the condition surely holds for some margin, then there are random variables and locally
+    bounded functions, each as declared, that agree with their values wherever ``t`` uses them.
     """
     if t.op == "var":
         require(t.value not in values or not values[t.value].parameters, "a symbol is no function")
@@ -78,23 +90,33 @@ def _graft_declared(t: Term, value: Value, moving: frozenset[str]) -> tuple[Term
     inside = subterms(value.body, inside_binders=True)
     require(not any(u.op in DECLARED and u.value in at for u in inside), "a name is in use")
     new = graft(value.body, at)[0]
-    bounded = tame(new, moving) if t.op == "apply" else TRUE
+    # A bounded set holds only finitely many integers, so any function is bounded on those.
+    bounded = both(*map(integer, arguments)) if _ENDLESS in moving else tame(new, moving)
+    bounded = bounded if t.op == "apply" else TRUE
     return new, both(defined(t), defined(new), holds(as_declared(t, new)), bounded)
 
 
 def _graft_binder(
     t: Term, values: Mapping[str, Value], moving: frozenset[str]
 ) -> tuple[Term, Term]:
-    require(t.op != "forall", "a statement has no quantifier")
+    require(t.op != "eventually", "a statement cannot say so")
     old, body, *limits = t.args
     taken = t.free.union(moving, *(value.body.free for value in values.values()))
     index = 1
     while f"#{index}" in taken:
         index += 1
     x = var(f"#{index}")
-    body, inside = graft(body, {**values, old.value: Value(x)}, moving | {x.value})
-    (low, first), (high, last) = (graft(end, values, moving) for end in limits)
-    new = Term(t.op, (x, body, low, high))
-    if inside is not TRUE:
-        inside = both(limits_defined(new), tame_limits(new, moving), throughout(new, inside))
-    return new, both(first, last, inside)
+    endless = not limits or any(end in INFINITE for end in limits)
+    within = moving | {x.value} | ({_ENDLESS} if endless else set())
+    body, inside = graft(body, {**values, old.value: Value(x)}, within)
+    ends = [graft(end, values, moving) for end in limits]
+    new = Term(t.op, (x, body, *(end for end, _ in ends)))
+    if t.op == "forall":
+        guard = body.args[0] if body.op == "implies" else TRUE
+        flags = t.args[1].args[0] if guard is not TRUE else TRUE
+        require(decided(guard) is TRUE and not any(u.op in DECLARED for u in subterms(flags)))
+        inside = forall(x, guard, inside)
+    elif inside is not TRUE:
+        bounded = TRUE if endless else tame_limits(new, moving)
+        inside = both(limits_defined(new), bounded, throughout(new, inside))
+    return new, both(*(condition for _, condition in ends), inside)

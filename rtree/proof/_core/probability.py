@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from rtree.proof._core.analysis import Span
+from rtree.proof._core.calculus import derivative, smooth
 from rtree.proof._core.domain import between, defined, limits_defined, tame, throughout, with_margin
 from rtree.proof._core.flags import flags_of
 from rtree.proof._core.laws import Instance, equation, law, pairs
@@ -14,12 +16,14 @@ from rtree.proof._core.terms import (
     both,
     compare,
     converges,
+    ge,
     integer,
     is_known,
     mean,
     mul,
     parts,
     require,
+    substitute,
     surely,
 )
 
@@ -73,6 +77,21 @@ def mean_of_a_sum(t: Term) -> Instance:
     return Instance((t, outside), TRUE, equation(t, outside))
 
 
+@law("Jensen's inequality")
+def jensen(x: Term, f: Term, t: Term, low: Term, high: Term) -> Instance:
+    """If surely low <= Z <= high, and f is continuous there with f'' >= 0 strictly inside, then
+    E_G[f(Z)] >= f(E_G[Z]). Neither f nor the two ends may be random."""
+    require(t.op == "mean" and not (f.random or low.random or high.random))
+    require(low.sort == high.sort == "n")
+    span = Span(x, f, low, high)
+    convex = both(smooth(span.slope, span.x), ge(derivative(span.slope, span.x), 0))
+    condition = both(span.condition, span.everywhere(convex), surely(between(t.args[0], low, high)))
+    averaged = mean(substitute(span.f, {span.x: t.args[0]}), *t.args[1:])
+    return Instance(
+        (t, averaged, low, high), condition, ge(averaged, substitute(span.f, {span.x: t}))
+    )
+
+
 @law("bounded functions are integrable")
 def bounded_integrand(t: Term) -> Instance:
     """An integrand that is defined and bounded between finite limits has an integral."""
@@ -84,6 +103,6 @@ def bounded_integrand(t: Term) -> Instance:
 
 @law("sums and products of integers")
 def closure_of_the_integers(t: Term) -> Instance:
-    """A finite sum or product of integers is an integer."""
-    require(t.op in ("sum", "product") and t.args[3] is not INFINITY)
+    """A finite sum or product of integers is an integer, and so is their maximum."""
+    require(t.op in ("sum", "product", "maximum") and t.args[3] is not INFINITY)
     return Instance((t,), throughout(t, integer(t.args[1])), integer(t))

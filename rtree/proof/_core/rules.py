@@ -11,7 +11,14 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from rtree.proof._core import analysis, probability, series  # noqa: F401  (they state laws)
+from rtree.proof._core import (  # noqa: F401  (they state laws)
+    analysis,
+    independence,
+    probability,
+    samples,
+    sequences,
+    series,
+)
 from rtree.proof._core.algebra import canonical
 from rtree.proof._core.domain import decided, defined, evaluated, holds
 from rtree.proof._core.laws import LAWS, Instance
@@ -26,7 +33,9 @@ from rtree.proof._core.terms import (
     both,
     compare,
     either,
+    ge,
     implies,
+    integer,
     negation,
     parts,
     require,
@@ -165,6 +174,16 @@ def _exhibit(goal: Goal, value: Term) -> list[Goal]:
     return [goal.asking(defined(value, goal.known)), goal.asking(example)]
 
 
+def _late(goal: Goal, n: Term, start: Term) -> list[Goal]:
+    """G |- eventually C(t), from G |- s is defined and G, n is an integer, n >= s, A(n) |- C(n),
+    where n is a new variable and G holds "eventually A(t)"."""
+    require(goal.claim.op == "eventually" and not start.has(n))
+    _require_new(goal, n)
+    settled = (body_at(f, n) for f in goal.facts if f.op == "eventually")
+    late = goal.given(integer(n), ge(n, start), *settled).asking(body_at(goal.claim, n))
+    return [goal.asking(defined(start, goal.known)), late]
+
+
 def _choose(goal: Goal, chosen: Term) -> list[Goal]:
     """G |- A or B, from G, not B |- A."""
     require(goal.claim.op == "or" and chosen in goal.claim.args)
@@ -255,6 +274,7 @@ RULES: dict[str, Callable[..., list[Goal]]] = {
     "suppose": _suppose,
     "fix": _fix,
     "exhibit": _exhibit,
+    "late": _late,
     "choose": _choose,
     "cases": _cases,
     "have": _have,

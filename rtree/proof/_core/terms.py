@@ -14,10 +14,12 @@ from typing import Any
 
 from flint import fmpq
 
-BINDERS = ("sum", "product", "integral", "forall")
+QUANTIFIERS = ("forall", "eventually")  # over the reals; over all large integers
+BINDERS = ("sum", "product", "integral", "maximum", "family", "limit", *QUANTIFIERS)
+JOINT = ("independent", "identical")
 RELATIONS = ("ge", "gt", "eq", "ne")
 CHOICES = ("abs", "max", "min", "ite")
-MODAL = ("mean", "surely")  # they look at other outcomes than the present one
+MODAL = ("mean", "surely", *JOINT)  # they look at other outcomes than the present one
 DECLARED = ("random", "apply", "information")  # each has a name as its value
 EXACT_BITS = 200_000
 _remembered = lru_cache(maxsize=50_000)
@@ -33,7 +35,8 @@ def require(condition: object, message: str = "the law does not apply") -> None:
 
 
 # The sort of each node, and a pattern for the sorts of its arguments. The sorts are: number,
-# formula, information, and the two kinds of end that are no numbers, endless and open.
+# formula, information, the two kinds of end that are no numbers (endless and open), a block of
+# things that are taken together, and a sequence of blocks.
 _GRAMMAR = {
     op: (sort, re.compile(arguments))
     for sort, arguments, ops in (
@@ -43,6 +46,11 @@ _GRAMMAR = {
         ("n", "n+", "add mul root"),
         ("n", "fnn", "ite"),
         ("n", "nn[ne][ne]", "sum product integral"),  # variable, body, limits
+        ("n", "nnnn", "maximum"),
+        ("n", "nn", "limit"),  # of a sequence: variable, body
+        ("b", "[ni]*", "block"),
+        ("s", "nb[ne][ne]", "family"),
+        ("f", "b[bs]+", "independent identical"),  # what is given, and the blocks
         ("n", "innn*", "random"),  # what it is known to, its range, its indices
         ("n", "n*", "apply"),
         ("n", "n[ni]*", "mean"),  # body, and what is given
@@ -53,7 +61,7 @@ _GRAMMAR = {
         ("f", "f", "not surely"),
         ("f", "ff", "implies"),
         ("f", "f+", "and or"),
-        ("f", "nf", "forall"),
+        ("f", "nf", "forall eventually"),
         ("e", "", "oo -oo"),
         ("o", "n", "open"),
     )
@@ -87,7 +95,8 @@ class Term:
         self.size = 1 + sum(a.size for a in args)
         self.key = (self.size, op, value, tuple(a.key for a in args))
         self.random = op in ("random", "information") or (
-            op != "surely" and any(a.random for a in (args[1:] if op == "mean" else args))
+            op not in ("surely", *JOINT)
+            and any(a.random for a in (args[1:] if op == "mean" else args))
         )
         self.height = max((a.height for a in args), default=0)
         if op in BINDERS:
@@ -393,8 +402,8 @@ def negation(f: Term) -> Term:
 
 
 def bind(op: str, variable: Term, body: Term, *limits: Term) -> Term:
-    """A sum, product, integral or "for all". Bound variables are renamed #1, #2, ..."""
-    if op == "forall" and not body.has(variable):
+    """A node with a bound variable. Bound variables are renamed #1, #2, ..."""
+    if op in QUANTIFIERS and not body.has(variable):
         return body
     index = body.height + 1
     taken = (body.free - {variable.value}).union(*(end.free for end in limits))

@@ -12,9 +12,11 @@ from rtree.proof._core.graft import Value, graft
 from rtree.proof._core.rules import Goal, Schema, Step, check, facts_of
 from rtree.proof._core.terms import (
     DECLARED,
-    TRUE,
+    JOINT,
     Term,
+    body_at,
     both,
+    fresh,
     integer,
     require,
     subterms,
@@ -54,10 +56,22 @@ class Statement:
         The schemas are the premises and then the assumptions, in order.
         """
         assumed = [tidy(holds(a) if is_exact(a) else a) for a in self.assumptions]
-        standing = (*(p.schema() for p in premises), *(Schema((), TRUE, a) for a in assumed))
+        standing = (*(p.schema() for p in premises), *map(_opened, assumed))
         goal = Goal((), tidy(holds(self.claim)), standing)
         free = goal.free.union(*(f.free for f in self.formulas))
         return Goal(facts_of(*(flags_of(x, var(x)) for x in sorted(free))), goal.claim, standing)
+
+
+def _opened(assumption: Term) -> Schema:
+    """An assumption, with its leading "for all"s and their premises taken off."""
+    every, needed = [], []
+    while assumption.op == "forall":
+        every.append(fresh(f"each {len(every)}", assumption))
+        assumption = body_at(assumption, every[-1])
+        if assumption.op == "implies":
+            needed.append(holds(assumption.args[0]))
+            assumption = assumption.args[1]
+    return Schema(tuple(every), both(*needed), assumption)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,16 +89,17 @@ class Premise:
         require(not values.keys() & self.theorem.fixed, "a cited fact fixes that name")
         require(not any(UNREAD in flag_names(name) for name in values), "a flag cannot be checked")
         require(all(x.op == "var" and x.value not in taken for x in self.every))
-        needed = []
+        # Such a claim may fail on a null set for each value, so only countably many may be used.
+        inside = subterms(statement.claim, inside_binders=True)
+        almost = statement.claim.random or any(t.op in JOINT for t in inside)
+        needed = [integer(x) for x in self.every if almost]
         for name, (value, parameters) in values.items():
             require(value.is_closed and value.sort == "n")
             require(all(x.op == "var" for x in parameters))
             if any(name in f.free for f in statement.formulas):
                 needed += [defined(value), holds(flags_of(name, value))]
-                if value.random and statement.claim.random:
+                if value.random and almost:
                     needed.append(integer(value))
-        # A random claim may fail on a null set for each value, so only countably many may be used.
-        needed += [integer(x) for x in self.every if statement.claim.random]
         claim, fits = graft(statement.claim, values)
         for assumption in statement.assumptions:
             assumed, also = graft(surely(assumption), values)
