@@ -15,10 +15,10 @@ from rtree.proof._core.graft import Value, graft
 from rtree.proof._core.terms import Term, num, var
 from rtree.proof._core.theorem import Premise, Statement, Theorem, names_in
 from rtree.proof._errors import StepError
+from rtree.proof._generalising import cases_for
 from rtree.proof._obligations import (
     Proved,
     blaming,
-    cases_for,
     check_assumptions,
     check_labels,
     establish,

@@ -16,11 +16,12 @@ from rtree.proof._core.terms import TRUE, Invalid, Term
 from rtree.proof._core.theorem import Premise, Statement, Theorem
 from rtree.proof._errors import StepError, Unsupported
 from rtree.proof._gates import FlaggedReader, doubtful_index
+from rtree.proof._generalising import cases_for, require_moving
 from rtree.proof._reader import MAX_NODES, Reader
 from rtree.proof._showing import plain_text
-from rtree.proof._special_case import SpecialCase, name_of
+from rtree.proof._special_case import SpecialCase
 from rtree.proof._worker import Deadline
-from rtree.proof._written import BINDERS, Relation, nodes
+from rtree.proof._written import Relation, nodes
 
 
 class Unproved(Exception):
@@ -115,21 +116,6 @@ def establish_step(
     return establish(statement, cases, deadline, _steps.attempt_step, claim, optional=optional)
 
 
-def cases_for(written: Relation, reasons: Sequence[SpecialCase]) -> list[SpecialCase]:
-    """A reason about a sum's index is for each term; and as it is, if the index stands free."""
-    binders = (node for node in nodes(written.sides) if isinstance(node, BINDERS))
-    bound = {name_of(limit[0]) for binder in binders for limit in binder.limits}
-    free, cases = read(written).free, []
-    for reason in reasons:
-        present = frozenset().union(*(f.free for f in reason.formulas))
-        indices = sorted(present & bound - reason.theorem.fixed)  # type: ignore[operator]
-        if set(indices) <= free:
-            cases.append(reason)
-        groups = [indices, *([index] for index in indices if len(indices) > 1)] if indices else []
-        cases += map(reason.for_every, groups)
-    return cases
-
-
 def _check_indices(
     written: Relation, assumptions: tuple[Term, ...], cases: list[SpecialCase], deadline: Deadline
 ) -> None:
@@ -153,6 +139,7 @@ def _check_defined(
 def check_defined(written: Relation, assumptions: tuple[Term, ...], deadline: Deadline) -> None:
     """A hypothesis or a limit says itself that its parts exist; a comparison must show it."""
     claim = read(written)
+    require_moving(written)
     _check_indices(written, assumptions, [], deadline)
     if written.compares and not any(isinstance(node, sp.Limit) for node in nodes(written.sides)):
         _check_defined(claim, assumptions, [], deadline)

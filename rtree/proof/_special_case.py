@@ -5,7 +5,7 @@ It is a request, and proves nothing: the kernel turns it into conditions that a 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -79,7 +79,7 @@ class SpecialCase:
         own = names_in(*self.theorem.statement.formulas)
         return replace(self, values={n: v for n, v in values.items() if n in own} | earlier)
 
-    def for_every(self, names: list[str]) -> SpecialCase:
+    def for_every(self, names: Sequence[str]) -> SpecialCase:
         """For all values of these symbols at once."""
         every = tuple(var(f"index {place}") for place in range(len(names)))
         return replace(self.put(dict(zip(names, map(Value, every), strict=True))), every=every)

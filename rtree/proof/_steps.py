@@ -15,6 +15,7 @@ from rtree.proof._search.decide import Case
 from rtree.proof._search.hints import to_sympy
 from rtree.proof._search.means import chains, ranges
 from rtree.proof._search.means.forms import is_average, unknowns
+from rtree.proof._search.means.limits import claimed_limits
 from rtree.proof._search.means.numbers import abstracted
 from rtree.proof._search.means.solver import Solver
 from rtree.proof._search.means.tactic import MAIN, SIDE, Failure, Notes
@@ -36,6 +37,7 @@ def begin(goal: Goal, reasons: tuple[int, ...]) -> tuple[Solver, Path]:
     assumed = [number for number in range(len(goal.standing)) if number not in reasons]
     plain = [number for number in assumed if not unknowns(goal.standing[number].conclusion)]
     solver = Solver(tuple(number for number in assumed if number not in plain), reasons, Notes())
+    solver.notes.limits = claimed_limits(goal.claim)
     path = Path(solver, goal)
     for number in plain:
         path.advance("recall", number)

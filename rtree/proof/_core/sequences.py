@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rtree.proof._core.domain import defined, throughout
-from rtree.proof._core.laws import Instance, equation, law
+from rtree.proof._core.laws import Instance, equation, law, pairs
 from rtree.proof._core.limits import limit
 from rtree.proof._core.terms import (
     INFINITE,
@@ -25,7 +25,7 @@ from rtree.proof._core.terms import (
     tidy,
 )
 
-_CONTINUOUS = ("add", "mul", "pow", "exp", "log", "abs", "max", "min", "sin", "cos", "atan", "erf")
+CONTINUOUS = ("add", "mul", "pow", "exp", "log", "abs", "max", "min", "sin", "cos", "atan", "erf")
 
 
 def diverges(n: Term, a: Term) -> Term:
@@ -74,17 +74,19 @@ def squeezing(t: Term, lower: Term, upper: Term) -> Instance:
 
 
 @law("limits pass through continuous operations")
-def continuity(t: Term, *values: Term) -> Instance:
-    """If lim aj = Lj for each j and g(L1, L2, ...) is defined, then lim g(a1, a2, ...) is that.
+def continuity(op: str, *limits_and_values: Term) -> Instance:
+    """If lim aj = Lj, and g is defined at (L1, L2, ...) and eventually at (a1, a2, ...), then
+    lim g(a1, a2, ...) = g(L1, L2, ...).
 
     g is one of the operations listed above. A power whose exponent moves needs L1 > 0.
     """
-    n, body = t.args
-    require(body.op in _CONTINUOUS and len(values) == len(body.args))
-    each = (equation(bind("limit", n, a), v) for a, v in zip(body.args, values, strict=True))
-    base = gt(values[0], 0) if body.op == "pow" and body.args[1].has(n) else TRUE
-    value = Term(body.op, values)
-    return Instance((value,), both(_exists(t), *each, base), equation(t, tidy(value)))
+    limits, values = zip(*pairs(limits_and_values), strict=True)
+    require(op in CONTINUOUS and all(t.op == "limit" for t in limits))
+    n = fresh("n", *limits)
+    body, value = Term(op, tuple(body_at(t, n) for t in limits)), Term(op, values)
+    base = gt(values[0], 0) if op == "pow" and body.args[1].has(n) else TRUE
+    condition = both(*map(equation, limits, values), bind("eventually", n, defined(body)), base)
+    return Instance((value,), condition, equation(bind("limit", n, tidy(body)), tidy(value)))
 
 
 @law("a limit by leading terms")

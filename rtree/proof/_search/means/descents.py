@@ -60,7 +60,7 @@ def by_both_signs(prover: Proves, goal: Goal, effort: int, size: Term) -> Step |
     return path.close(GUESS) if all(path.have(case, effort) for case in cases) else None
 
 
-def _collect(claim: Term, like: Term) -> tuple[Term, list[Term]]:
+def collect(claim: Term, like: Term) -> tuple[Term, list[Term]]:
     """The claim's gap as a rest, and coefficients each followed by a term of that shape."""
     rest, weights = ZERO, dict[Term, Term]()
     for summand in _summands(claim):
@@ -77,7 +77,7 @@ def _collect(claim: Term, like: Term) -> tuple[Term, list[Term]]:
 def by_insides(prover: Proves, goal: Goal, effort: int, like: Term) -> Step | None:
     """Move the whole claim under one mean, sum or integral, and prove it at each point there."""
     op = goal.claim.op
-    rest, weighted = _collect(goal.claim, like)
+    rest, weighted = collect(goal.claim, like)
     path, i = Path(prover, goal), new_index(goal)
     if like.op == "mean":
         movable = all(is_known(t, like.args[1:]) for t in (rest, *weighted[::2]))

@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from rtree.proof._core.flags import flag_names
-from rtree.proof._core.terms import BINDERS, INFINITE, MODAL, Term, num
+from rtree.proof._core.terms import BINDERS, INFINITE, MODAL, Term, num, subterms
 
-OPAQUE = ("random", "mean", "apply", "surely")
+OPAQUE = ("random", "apply", "maximum", "limit", "eventually", *MODAL)
 End = Fraction | float  # the floats are the two infinities
 Bounds = tuple[End, End]
 _ZERO, _ONE = Fraction(0), Fraction(1)
@@ -46,6 +46,17 @@ def unknowns(*terms: Term) -> list[Term]:
     return outermost(is_opaque, *terms)
 
 
+def with_constants(f: Term) -> list[Term]:
+    """The unknowns, and the plain means inside them, which are the same numbers there."""
+    inside = subterms(*unknowns(f), inside_binders=True)
+    return [*unknowns(f), *(t for t in inside if t.op == "mean" and t.is_closed and not t.random)]
+
+
+def declared_names(*terms: Term) -> frozenset[str]:
+    inside = subterms(*terms, inside_binders=True)
+    return frozenset(t.value for t in inside if t.op in ("random", "apply"))
+
+
 def is_average(t: Term) -> bool:
     """Whether it is an unknown that can be compared with another by looking inside."""
     return t.op == "mean" or (t.op in BINDERS and t.sort == "n" and is_opaque(t))
@@ -70,7 +81,7 @@ def visible_variables(t: Term) -> frozenset[str]:
 def is_whole(t: Term, indices: frozenset[str] = frozenset()) -> bool:
     if t.op in ("var", "random", "apply"):
         return t.value in indices or "integer" in flag_names(t.value)
-    if t.op in ("sum", "product"):
+    if t.op in ("sum", "product", "maximum"):
         return t.args[3] not in INFINITE and is_whole(t.args[1], indices | {t.args[0].value})
     if t.op == "pow":
         return all(is_whole(a, indices) for a in t.args) and bounds(t.args[1])[0] >= 0
@@ -92,8 +103,8 @@ def bounds(t: Term) -> Bounds:
         return _by_flags(flag_names(t.value))
     if t.op == "random":
         return bounds(t.args[1])[0], bounds(t.args[2])[1]
-    if t.op == "mean":
-        return bounds(t.args[0])
+    if t.op in ("mean", "maximum"):
+        return bounds(t.args[t.op == "maximum"])
     if t.op in ("sum", "product"):
         low, high = bounds(t.args[1])
         return _ANY if low < 0 else (_ZERO, _ONE if t.op == "product" and high <= 1 else math.inf)

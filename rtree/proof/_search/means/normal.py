@@ -157,9 +157,14 @@ def tower_factors(t: Term) -> list[Term]:
     ]
 
 
+def _is_small_power(t: Term) -> bool:
+    return t.op == "pow" and t.args[1].is_whole and 1 < t.args[1].value <= 4
+
+
 def sum_factor(t: Term) -> Term | None:
     """A factor of the mean's body that is a sum with known limits."""
-    sums = filter(is_finite_sum, parts(t.args[0], "mul"))
+    bases = (f.args[0] if _is_small_power(f) else f for f in parts(t.args[0], "mul"))
+    sums = filter(is_finite_sum, bases)
     return next((s for s in sums if all(is_known(end, t.args[1:]) for end in s.args[2:])), None)
 
 

@@ -11,8 +11,10 @@ from rtree.proof._core.terms import (
     ZERO,
     Term,
     absolute,
+    bind,
     body_at,
     fresh,
+    ge,
     is_known,
     num,
     substitute,
@@ -47,7 +49,16 @@ def add_averaged(path: Path, *formulas: Term) -> None:
                     path.use(TERMWISE, "ge", i, side * end * i, (), side, t, depth=GUESS)
         elif t.op == "product" and bounds(t)[0] >= 0:
             path.use("products keep order", "ge", new_index(path.goal), t, ZERO, depth=GUESS)
-        if t.op in ("sum", "product") and is_whole(t):
+            if bounds(t)[1] <= 1:
+                ones = bind("product", i := new_index(path.goal), ONE, *t.args[2:])
+                if path.use("products keep order", "ge", i, ones, t, depth=GUESS):
+                    path.rewrite("a product of equal factors", ones)
+        elif t.op == "maximum":
+            x = new_index(path.goal)
+            for side, end in _ends(body_at(t, x), None):
+                if not end.has(x):
+                    path.use("a maximum is attained", t, x, ge(side * x, side * end), depth=GUESS)
+        if t.op in ("sum", "product", "maximum") and is_whole(t):
             path.use("sums and products of integers", t, depth=GUESS)
 
 

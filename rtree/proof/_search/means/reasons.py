@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from rtree.proof._core.rules import Goal, Step
-from rtree.proof._core.terms import BINDERS, TRUE, Invalid, Term, substitute, subterms, var
-from rtree.proof._search.means.forms import unknowns, visible_variables
+from rtree.proof._core.terms import BINDERS, TRUE, Invalid, Term, substitute, var
+from rtree.proof._search.means.forms import declared_names, unknowns, visible_variables
+from rtree.proof._search.means.matching import matches
 from rtree.proof._text import label
+
+_MAX_INSTANCES = 12
 
 
 class Offer(NamedTuple):
@@ -23,11 +27,9 @@ class Offer(NamedTuple):
 def offers(goal: Goal, schemas: Iterable[int], reasons: Collection[int]) -> Iterator[Offer]:
     for fact in goal.facts:
         yield Offer(fact.args[0], Step("here", (fact,))) if fact.op == "surely" else Offer(fact)
-    # The variables that the search has fixed, as the index of a sum, have no fingerprint.
-    indices = [var(name) for name in sorted(goal.claim.free) if label(name) == name]
     for number in schemas:
         every, _, conclusion = goal.standing[number]
-        for values in itertools.product(indices, repeat=len(every)):
+        for values in _instances(conclusion, every, goal.claim):
             try:
                 formula = substitute(conclusion, dict(zip(every, values, strict=True)))
             except Invalid:
@@ -36,12 +38,36 @@ def offers(goal: Goal, schemas: Iterable[int], reasons: Collection[int]) -> Iter
                 yield Offer(formula, Step("recall", (number, *values)), number in reasons)
 
 
+def open_indices(t: Term) -> list[Term]:
+    """The variables that the search has fixed, as the index of a sum. They have no fingerprint."""
+    return [var(name) for name in sorted(t.free) if label(name) == name]
+
+
+@lru_cache(maxsize=5000)
+def _instances(conclusion: Term, every: tuple[Term, ...], claim: Term) -> list[tuple[Term, ...]]:
+    """Values that make the conclusion speak of an unknown of the claim; else the open indices."""
+    if not every:
+        return [()]
+    indices = open_indices(claim)
+    matched = [
+        found
+        for pattern in unknowns(conclusion)
+        for target in unknowns(claim)
+        for found in matches(pattern, target, every)
+    ]
+    most = max(map(len, matched), default=0)
+    choices = [
+        itertools.product(*([found[x]] if x in found else indices for x in every))
+        for found in [each for each in matched if len(each) == most] or [{}]
+    ]
+    return list(dict.fromkeys(itertools.chain(*choices)))[:_MAX_INSTANCES]
+
+
 def likeness(t: Term) -> object:
     """Unknowns that differ in this are not worth trying to prove equal."""
     if t.op in ("random", "apply"):
         return t.value
-    inside = subterms(t.args[t.op in BINDERS], inside_binders=True)
-    names = frozenset(u.value for u in inside if u.op in ("random", "apply"))
+    names = declared_names(t.args[t.op in BINDERS])
     return t.op, t.args[2:] if t.op in BINDERS else t.args[1:], names
 
 

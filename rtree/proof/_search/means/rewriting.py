@@ -40,17 +40,17 @@ def linearise(path: Path, *, facts: bool) -> None:
         t = next((u for u in reversed(found) if u not in stuck and normal(u) is not u), None)
         if t is None:
             return
-        if not _replace(path, t, normal(t), lambda goal, t=t: _unfold(path.prover, goal, t)):  # type: ignore[misc]
+        if not replace(path, t, normal(t), lambda goal, t=t: _unfold(path.prover, goal, t)):  # type: ignore[misc]
             stuck.add(t)
 
 
-def _apart(prover: Proves, last: Continuation) -> Continuation:
+def apart(prover: Proves, last: Continuation) -> Continuation:
     return lambda goal: taken_apart(prover, goal, last)
 
 
-def _replace(path: Path, old: Term, new: Term, by: Continuation) -> bool:
+def replace(path: Path, old: Term, new: Term, by: Continuation) -> bool:
     before = path.goal
-    return path.advance("substitute", old, new, by=_apart(path.prover, by)) and path.goal != before
+    return path.advance("substitute", old, new, by=apart(path.prover, by)) and path.goal != before
 
 
 def by_normal_form(prover: Proves, goal: Goal) -> Step | None:
@@ -101,34 +101,34 @@ def _unfold(prover: Proves, goal: Goal, t: Term) -> Step | None:
     if is_event(t):
         for inner in reversed(outermost(has_normal_form, t.args[0])):
             if normal(inner) is not inner:
-                _replace(path, inner, normal(inner), lambda g, u=inner: _unfold(prover, g, u))  # type: ignore[misc]
+                replace(path, inner, normal(inner), lambda g, u=inner: _unfold(prover, g, u))  # type: ignore[misc]
         return path.finish(by_numbers(path.goal, ()).proof)
     stepped = _spread_sum(path, t) if t.op == "sum" else _step_mean(path, t)
     return path.finish(by_normal_form(prover, path.goal)) if stepped else None
 
 
-def _equate(path: Path, t: Term, new: Term, law: str, *args: object, by: Continuation) -> bool:
+def equate(path: Path, t: Term, new: Term, law: str, *args: object, by: Continuation) -> bool:
     """Replace ``t`` by means of a law whose conclusion, rearranged, says that it is ``new``."""
 
     def by_law(goal: Goal) -> Step | None:
         inner = Path(path.prover, goal)
-        if not inner.advance("use", law, args, by=_apart(path.prover, by)):
+        if not inner.advance("use", law, args, by=apart(path.prover, by)):
             return None
         found = (follows(inner.goal, fact) for fact in inner.goal.facts[::-1] if fact.op == "eq")
         return inner.finish(next(filter(None, found), None))
 
-    return _replace(path, t, new, by_law)
+    return replace(path, t, new, by_law)
 
 
-def _negated(weighted: list[tuple[Term, Term]]) -> list[Term]:
+def negated(weighted: list[tuple[Term, Term]]) -> list[Term]:
     return [each for c, u in weighted for each in (-c, u)]
 
 
 def _spread_sum(path: Path, t: Term) -> bool:
     constant, weighted = spread_sum(t)
     i = new_index(path.goal)
-    args = ("eq", i, constant * i, (), ONE, t, *_negated(weighted))
-    return _equate(
+    args = ("eq", i, constant * i, (), ONE, t, *negated(weighted))
+    return equate(
         path, t, normal(t), TERMWISE, *args, by=lambda goal: by_normal_form(path.prover, goal)
     )
 
@@ -137,8 +137,8 @@ def _step_mean(path: Path, t: Term) -> bool:
     prover = path.prover
     constant, weighted = spread_mean(t)
     if (spread := total((constant, weighted))) is not t:
-        args = ("eq", -constant, ONE, t, *_negated(weighted))
-        return _equate(path, t, spread, LINEAR, *args, by=lambda goal: by_normal_form(prover, goal))
+        args = ("eq", -constant, ONE, t, *negated(weighted))
+        return equate(path, t, spread, LINEAR, *args, by=lambda goal: by_normal_form(prover, goal))
     for inner in tower_factors(t)[:1]:
         return path.rewrite("tower rule", t, inner)
     factor, inside = sum_factor(t), sum_inside(t)
@@ -152,7 +152,7 @@ def _step_mean(path: Path, t: Term) -> bool:
             return None
         return inner.finish(follows(inner.goal, inner.goal.facts[-1]))
 
-    moved = inside is t or _equate(
+    moved = inside is t or equate(
         path, t, inside, LINEAR, "eq", ZERO, ONE, t, -ONE, inside, by=distributed
     )
     return moved and path.rewrite("a mean commutes with a finite sum", inside)

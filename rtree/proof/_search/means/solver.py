@@ -8,9 +8,18 @@ from functools import partial
 
 from rtree.proof._core.algebra import same
 from rtree.proof._core.rules import Goal, Step
-from rtree.proof._core.terms import RELATIONS, ZERO, Invalid, Term, subterms
-from rtree.proof._search.means import descents, ranges
-from rtree.proof._search.means.forms import is_average, outermost, unknowns
+from rtree.proof._core.terms import JOINT, RELATIONS, ZERO, Invalid, Term, subterms
+from rtree.proof._search.means import (
+    cancelling,
+    convexity,
+    descents,
+    joint,
+    limits,
+    ranges,
+    regrouping,
+    sample,
+)
+from rtree.proof._search.means.forms import is_average, outermost, unknowns, with_constants
 from rtree.proof._search.means.normal import normal
 from rtree.proof._search.means.numbers import by_numbers
 from rtree.proof._search.means.reasons import Offer, likeness, offers, relevant
@@ -24,6 +33,7 @@ from rtree.proof._search.means.tactic import (
     STEADY,
     Failure,
     Notes,
+    Tactic,
     closes,
     follows,
     new_index,
@@ -33,6 +43,20 @@ from rtree.proof._search.path import Path
 
 Attempt = Callable[[], Step | None]
 _MAX_PAIRS = 8
+_MAX_DETOURS = 3
+# The steps that nobody spells out. Each changes the goal, and may begin again.
+_DETOURS: tuple[Tactic, ...] = (
+    convexity.by_tangent,
+    regrouping.by_maximum,
+    regrouping.by_ranges,
+    sample.by_working_out,
+    cancelling.by_conditioning,
+    cancelling.by_peeling,
+    cancelling.by_cancelling,
+    regrouping.by_factors_of_products,
+    convexity.by_jensen,
+    convexity.by_squares,
+)
 
 
 def _normal_unknowns(f: Term) -> list[Term]:
@@ -90,11 +114,17 @@ class Solver:
         claim = goal.claim
         if proof := closes(goal, "immediate") or closes(goal, "identity"):
             return proof
-        for offer in self._offers(goal) if effort != GUESS else ():
-            if offer.formula is claim and claim in self._gather(path := Path(self, goal), [offer]):
+        for offer in self.offers(goal) if effort != GUESS else ():
+            if offer.formula is claim and claim in self.gather(path := Path(self, goal), [offer]):
                 return path.finish(Step("immediate"))
         if claim.op == "not" and claim.args[0].op == "forall":
             return self._with_margin(goal, effort)
+        if claim.op == "eventually":
+            return limits.by_lateness(self, goal, effort)
+        if claim.op in JOINT:
+            return joint.by_hypothesis(self, goal, effort)
+        if claim.op == "converges" and limits.is_limit(claim.args[0]):
+            return limits.by_limits(self, goal, effort)
         if claim.op == "converges":
             path = Path(self, goal)
             if path.use("bounded functions are integrable", claim.args[0], depth=GUESS):
@@ -122,7 +152,7 @@ class Solver:
             if fact.free == goal.claim.free and fact.size < 9 and (proof := follows(goal, fact)):
                 return proof
         path = Path(self, goal)
-        facts = self._gather(path, relevant(goal.claim, offers(goal, self.assumed, ())))
+        facts = self.gather(path, relevant(goal.claim, offers(goal, self.assumed, ())))
         return self._by_numbers(path, facts, patient=False, averages=False)
 
     def _first(self, goal: Goal, attempts: Iterable[Attempt]) -> Step | None:
@@ -142,9 +172,13 @@ class Solver:
         """Every tactic that applies. The order matters for speed alone."""
         claim = goal.claim
         averages = set(outermost(is_average, claim))
-        offered = self._offers(goal)
+        offered = self.offers(goal)
         if averages:
             yield partial(self._by_inspection, goal, offered)
+        if outermost(limits.is_limit, claim):
+            yield partial(limits.by_limits, self, goal, effort)
+        if averages and any(offer.formula.op in JOINT for offer in offered):
+            yield partial(self._detour, sample.by_working_out, goal, effort)
         algebra: list[Attempt] = [partial(self._by_algebra, goal, effort)]
         if averages and any(normal(f) is not f for f in (claim, *(o.formula for o in offered))):
             algebra.append(partial(self._by_algebra, goal, effort, linear=True))
@@ -164,12 +198,30 @@ class Solver:
         yield from algebra + inside if direct else inside + algebra
         yield partial(self._by_algebra, goal, effort, alike=True)
         yield partial(by_tower, self, goal)
+        if claim.op in ("eq", "ge", "gt") and (averages or plain):
+            yield from (partial(self._detour, tactic, goal, effort) for tactic in _DETOURS)
 
-    def _offers(self, goal: Goal) -> list[Offer]:
+    def _detour(self, tactic: Tactic, goal: Goal, effort: int) -> Step | None:
+        if self.notes.detours >= _MAX_DETOURS:
+            return None
+        self.notes.detours += 1
+        try:
+            return tactic(self, goal, effort)
+        finally:
+            self.notes.detours -= 1
+            self.notes.failure = None
+
+    def finish(self, path: Path, effort: int) -> Step | None:
+        goal = path.goal
+        proof = closes(goal, "immediate") or self._by_algebra(goal, effort)
+        if proof is None and any(normal(f) is not f for f in (goal.claim, *goal.facts)):
+            proof = self._by_algebra(goal, effort, linear=True)
+        return path.finish(proof or self._by_algebra(goal, effort, alike=True))
+
+    def offers(self, goal: Goal) -> list[Offer]:
         return list(offers(goal, (*self.assumed, *self.reasons), self.reasons))
 
-    def _gather(self, path: Path, chosen: list[Offer]) -> list[Term]:
-        """Make facts of the offers whose conditions hold, and list them."""
+    def gather(self, path: Path, chosen: list[Offer]) -> list[Term]:
         before = set(path.goal.facts)
         for _, step, is_reason in chosen:
             if step is None:
@@ -195,7 +247,7 @@ class Solver:
                     continue
                 if same(gap, form(f.gap)) or (f.op == "eq" and same(gap, -form(f.gap))):
                     path = Path(self, goal)
-                    if f in self._gather(path, [offer]) and (
+                    if f in self.gather(path, [offer]) and (
                         proof := _from(path, f, form is normal)
                     ):
                         return proof
@@ -206,9 +258,9 @@ class Solver:
     ) -> Step | None:
         """With the unknowns as numbers; perhaps in normal form, or with equal ones merged."""
         path = Path(self, goal)
-        marks = _likenesses if alike else _normal_unknowns if linear else unknowns
-        offered = self._offers(goal) if effort != GUESS else offers(goal, self.assumed, ())
-        facts = self._gather(path, relevant(goal.claim, offered, marks))
+        marks = _likenesses if alike else _normal_unknowns if linear else with_constants
+        offered = self.offers(goal) if effort != GUESS else offers(goal, self.assumed, ())
+        facts = self.gather(path, relevant(goal.claim, offered, marks))
         if alike and not self._merge(path, facts):
             return None
         if linear:
@@ -237,6 +289,8 @@ class Solver:
         path = Path(self, goal)
         if a.op in ("random", "apply"):
             used = path.use("equal arguments", a, b, depth=GUESS)
+        elif a.op in ("limit", "maximum"):
+            return None
         elif a.op == "product":
             used = path.use("products keep order", "eq", new_index(goal), a, b)
         else:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from rtree.proof._core.rules import Goal, Step, subgoals
 from rtree.proof._core.terms import Invalid, Term, fresh
-from rtree.proof._search.path import Continuation, Proves
+from rtree.proof._search.means.reasons import Offer
+from rtree.proof._search.path import Continuation, Path, Proves
 
 # How hard to try. A side condition counts a reason as used only if it needs it; a step of the
 # reader's counts each reason that bears on it; a guess is dropped unless it is easy.
@@ -35,7 +37,27 @@ class Notes:
     proofs: dict[Any, Step] = field(default_factory=dict)
     failures: dict[Any, Failure | None] = field(default_factory=dict)
     failure: Failure | None = None
+    detours: int = 0  # how many tactics have changed the goal and begun again
+    limits: dict[Term, Term] = field(default_factory=dict)  # what the step says each one is
     obstacles: dict[int, Failure | None] = field(default_factory=dict)  # by a reason's number
+
+
+class Solves(Proves, Protocol):
+    """What a tactic may ask of the solver."""
+
+    notes: Notes
+
+    def offers(self, goal: Goal) -> list[Offer]:
+        """The facts, and the instances of the schemas that it may use."""
+
+    def gather(self, path: Path, chosen: list[Offer]) -> list[Term]:
+        """Make facts of the offers whose conditions hold, and list them."""
+
+    def finish(self, path: Path, effort: int) -> Step | None:
+        """Close the path's goal by algebra alone."""
+
+
+Tactic = Callable[[Solves, Goal, int], Step | None]
 
 
 def closes(goal: Goal, rule: str, *args: Any) -> Step | None:
