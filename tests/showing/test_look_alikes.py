@@ -33,7 +33,7 @@ PAIRS = [
     (variable("x'"), variable(r"x^\prime"), "x' <= x^prime", r"x' \le {x^{\prime}}'"),
     (x, sp.Dummy("x"), "x <= _x", r"x \le x'"),
     (variable("xy"), x * y, "xy <= x*y", r"\mathrm{xy} \le x y"),
-    (Symbol("f"), Function("f")(x), "f' <= f(x)", r"f' \le f{\left(x\right)}"),
+    (variable("f"), Function("f")(x), "f' <= f(x)", r"f' \le f{\left(x\right)}"),
     (define("f(x)", 1), Function("f")(x), "f'(x) <= f(x)", r"f'(x) \le f{\left(x\right)}"),
     (i, Sum(i, (i, 1, i)), "i <= Sum(i', (i', 1, i))", r"i \le \sum_{i'=1}^{i} i'"),
     (define("2", 3), 2, "“2” <= 2", r"\text{“}2\text{”} \le 2"),

@@ -13,7 +13,7 @@ from rtree.proof._written import Relation
 
 from .content import Content
 from .flags import Flags, flags_of
-from .survey import Survey
+from .survey import Survey, parts_of
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,15 @@ class Knowledge:
     subject: Information
 
 
-Declaration = Parameter | Random | Knowledge
+@dataclass(frozen=True)
+class Dependence:
+    """A variable or a name changes with symbols that it does not show."""
+
+    subject: Variable | Named
+    symbols: tuple[sp.Symbol, ...]
+
+
+Declaration = Parameter | Random | Knowledge | Dependence
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,7 @@ class Conditions:
     parameters: tuple[Parameter, ...]
     assumptions: tuple[Relation, ...]
     randomness: tuple[Random | Knowledge, ...]
+    dependences: tuple[Dependence, ...]
     names: tuple[Named, ...]
     in_steps: tuple[Declaration, ...]
     names_in_steps: tuple[Named, ...]
@@ -58,24 +67,27 @@ class Conditions:
 
 
 def conditions_of(content: Content) -> Conditions:
-    claim = _sides([content.statement, *content.assumptions])
+    claim = parts_of(content.statement, *content.assumptions)
     claim += [content.induction.symbol] if content.induction else []
     stated = Survey(claim)
-    whole = Survey([*claim, *_sides(line.relation for line in content.lines)])
+    whole = Survey([*claim, *parts_of(*(line.relation for line in content.lines))])
     declared = _declarations(stated, content.fixed)
     return Conditions(
         parameters=tuple(each for each in declared if isinstance(each, Parameter)),
         assumptions=content.assumptions,
-        randomness=tuple(each for each in declared if not isinstance(each, Parameter)),
+        randomness=tuple(each for each in declared if isinstance(each, Random | Knowledge)),
+        dependences=tuple(each for each in declared if isinstance(each, Dependence)),
         names=tuple(stated.names),
-        in_steps=tuple(x for x in _declarations(whole, content.fixed) if x not in declared),
+        in_steps=tuple(x for x in _declarations(whole, content.fixed) if _is_new(x, declared)),
         names_in_steps=tuple(name for name in whole.names if name not in stated.names),
         survey=whole,
     )
 
 
-def _sides(relations: Iterable[Relation]) -> list[sp.Expr]:
-    return [side for relation in relations for side in (relation.left, relation.right)]
+def _is_new(declaration: Declaration, declared: list[Declaration]) -> bool:
+    if isinstance(declaration, Random):
+        return all(each.subject != declaration.subject for each in declared)
+    return declaration not in declared
 
 
 def _declarations(survey: Survey, fixed: frozenset[Any]) -> list[Declaration]:
@@ -90,5 +102,12 @@ def _declarations(survey: Survey, fixed: frozenset[Any]) -> list[Declaration]:
         found.append(Parameter(function, flags_of(function.default_assumptions), function in fixed))
     for variable in by_name(survey.variables):
         indices = tuple(Parameter(each, flags_of(each.assumptions0)) for each in variable.index)
+        # The range is promised only where the flags hold, of unwritten indices too.
+        bound = (each for each in by_name(variable.depends_on) if each not in survey.symbols)
+        indices += tuple(Parameter(each, flags_of(each.assumptions0)) for each in bound)
         found.append(Random(variable, indices, variable in fixed))
-    return found + [Knowledge(each) for each in survey.information if each.known_to is not None]
+    found += [Knowledge(each) for each in survey.information if each.known_to is not None]
+    for variable in by_name(survey.variables):
+        if symbols := tuple(by_name(variable.depends_on)):
+            found.append(Dependence(variable, symbols))
+    return found + [Dependence(name, tuple(by_name(xs))) for name, xs in survey.hiding.items()]

@@ -9,13 +9,14 @@ import sympy as sp
 
 from rtree.proof._nodes import PRINTERS
 
+from .idioms import is_idiom
 from .labels import Form, tex_label
 from .tex_printer import latex
 from .text_printer import relation_text, text
 
 
 def _print_node(form: Form, node: sp.Basic, printer: Any) -> str:
-    if not isinstance(node, sp.Symbol):
+    if not isinstance(node, sp.Symbol) or is_idiom(node):
         return latex(node) if form == "tex" else text(node)
     label = tex_label(node.name, form)
     # SymPy takes any symbol for an atom, and would put no brackets round it.

@@ -6,10 +6,9 @@ from typing import Any
 
 import sympy as sp
 
-from rtree.proof._nodes import Variable
-
+from .idioms import is_family, is_idiom
 from .labels import Form, Label, label_of
-from .survey import Survey, variance_of
+from .survey import Survey
 
 _CONSTANTS = {
     "text": {"E", "pi", "oo", "zoo", "nan", "EulerGamma", "GoldenRatio", "Catalan"},
@@ -25,7 +24,7 @@ _FUNCTIONS = """
     E P bb_E bb_P Var Pr Sum Product Integral Abs Max Min Mod max min mod sqrt exp log ln floor
     ceiling frac sign binomial factorial harmonic gamma Γ erf erfc sin cos tan cot sec csc asin
     acos atan sinh cosh tanh coth sech csch asinh acosh atanh Heaviside KroneckerDelta
-    RisingFactorial FallingFactorial
+    RisingFactorial FallingFactorial Limit lim maximum substituted
 """
 
 
@@ -43,7 +42,7 @@ class Naming:
         if form == "tex" and "harmonic" in survey.built_in:
             self._families.add("H")
         self._labels: dict[tuple[Any, int], Label] = {}
-        names = [name for name in survey.names if variance_of(name) is None]
+        names = [name for name in survey.names if not is_idiom(name)]
         families = [each for each in survey.variables if each.index]
         free = [*survey.symbols, *survey.variables, *names, *survey.information]
         things = [*families, *survey.functions, *free, *survey.indices]
@@ -60,6 +59,17 @@ class Naming:
         """Whether a sum over `symbol` needs another name for its index."""
         return symbol in self._survey.symbols or symbol in self._survey.feigned
 
+    def is_feigned(self, symbol: sp.Symbol) -> bool:
+        """Whether something that `symbol` does not bind would seem to be bound by it."""
+        return symbol in self._survey.feigned
+
+    def is_also_a_function(self, written: str) -> bool:
+        """Whether a symbol is written so, and a bracket after it would pass for an argument."""
+        return any(
+            label.written == written and label.look in self._applied
+            for label in self._labels.values()
+        )
+
     def label(self, thing: Any, copy: int = 0) -> Label:
         """Copy 0 is the thing itself; the others are for indices that would shadow it."""
         if (thing, copy) not in self._labels:
@@ -70,18 +80,16 @@ class Naming:
         return label_of(thing, self._form) != label_of(thing, self._form, fonts=True)
 
     def _choose(self, thing: Any) -> Label:
-        family = isinstance(thing, Variable) and bool(thing.index)
         function = not isinstance(thing, sp.Basic)
         label = label_of(thing, self._form)
-        if self._reads_as_formula(label, function) or self._clashes(label, family):
+        if self._reads_as_formula(label, function) or self._clashes(label, thing):
             label = label_of(thing, self._form, fonts=True)
         if self._reads_as_formula(label, function):
             label = label.quoted()
-        while self._clashes(label, family):
+        while self._clashes(label, thing):
             label = label.marked("°" if function else "'")  # f' would be a derivative
-        (self._families if family else self._taken).add(label.look)
-        if function:
-            self._applied.add(label.look)
+        looks = self._families if is_family(thing) else self._applied if function else self._taken
+        looks.add(label.look)
         return label
 
     def _reads_as_formula(self, label: Label, function: bool) -> bool:
@@ -94,11 +102,14 @@ class Naming:
             or (applied and label.base in ("log", "bb_E", "bb_P"))
         )
 
-    def _clashes(self, label: Label, family: bool) -> bool:
-        if family:
+    def _clashes(self, label: Label, thing: Any) -> bool:
+        if is_family(thing):
             return label.look in self._families
+        # A function always shows its arguments, so k = k(m) is plain.
+        may_share = type(thing) is sp.Symbol and not label.arguments
         return (
             label.look in self._taken
+            or (label.look in self._applied and not may_share)
             or label.written == r"\mathrm{e}"
             or (bool(label.below) and label.stem in self._families)
             or (bool(label.arguments) and label.head_look in self._applied)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from decimal import Decimal
 from enum import IntEnum
 from typing import Any, ClassVar, NamedTuple, Self
@@ -12,13 +13,16 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 
-from rtree.proof._nodes import Expectation, Indicator, Member, Named
+from rtree.proof._nodes import Hypothesis, Indicator, Member, Named, Substituted
 from rtree.proof._written import BINDERS, Relation
 
+from .flags import flags_of
+from .hypotheses import Words, joint_law
+from .idioms import Mean, joined, mean_of, some_of, variance_of
 from .labels import Form, Label, label_of, skeleton
 from .naming import Naming
 from .ordering import ordered_factors, ordered_terms
-from .survey import Survey, hidden_in, mentions, variance_of
+from .survey import Survey, hidden_in, mentions
 
 
 class Level(IntEnum):
@@ -53,11 +57,13 @@ class Printer(ABC):
     form: ClassVar[Form]
     operators: ClassVar[dict[str, str]]
     minus: ClassVar[str]
+    dots: ClassVar[str]
     positive_terms_first: ClassVar[bool]
 
     def __init__(self, survey: Survey) -> None:
         self._naming = Naming(survey, self.form)
         self._copies: dict[sp.Symbol, int] = {}  # the indices in scope
+        self._summed: frozenset[sp.Symbol] = frozenset()  # those of sums and the like
         self._placeholders: frozenset[sp.Symbol] = frozenset()  # free in a definition only
 
     @classmethod
@@ -71,7 +77,26 @@ class Printer(ABC):
         return self._label(thing).written
 
     def relation(self, relation: Relation) -> str:
-        return f"{self(relation.left)} {self.operators[relation.operator]} {self(relation.right)}"
+        return self._run_together(self.sentence(relation))
+
+    def sentence(self, relation: Relation) -> list[str]:
+        """Formulas, and the `Words` between them."""
+        left, operator, right = relation
+        if relation.compares:
+            return [f"{self(left)} {self.operators[operator]} {self(right)}"]
+        if operator != "every":
+            return joint_law(relation, self, self.dots)
+        with self._binding(left):
+            sentence = [self(right)]
+            for position, symbol in enumerate(left):
+                kind, sign, bound = flags_of(symbol.assumptions0)
+                words = Words(f"{'and' if position else 'for'} every {kind}".strip())
+                sentence += [words, self(symbol) + self.bounded(sign, bound)]
+        return sentence
+
+    def bounded(self, operator: str, bound: int) -> str:
+        """What follows a symbol to give its sign."""
+        return f" {self.operators[operator]} {digits(bound)}" if operator else ""
 
     def definition(self, name: Named) -> tuple[str, str]:
         """A name, and what it stands for."""
@@ -85,6 +110,10 @@ class Printer(ABC):
         return self._terms(node) if isinstance(node, sp.Add) else [self(node)]
 
     def _print(self, node: Any) -> Printed:
+        if mean := mean_of(node):
+            event = isinstance(mean.body, Indicator)
+            body = self._event(mean.body) if event else self(mean.body)
+            return self._mean(body, self._given(mean), event)
         if isinstance(node, sp.Symbol):
             return self._symbol(node)
         if isinstance(node, sp.Add):
@@ -96,22 +125,22 @@ class Printer(ABC):
             return self._power(node.base, node.exp)
         if isinstance(node, BINDERS):
             return self._bind(node)
+        if isinstance(node, sp.Limit | Substituted):
+            return self._limit_or_substitution(node)
         if isinstance(node, sp.UnevaluatedExpr):
             return self._print(node.args[0])
-        if isinstance(node, Relational):
+        if isinstance(node, Relational | Hypothesis):
             return Printed(self.relation(Relation(node.lhs, node.rel_op, node.rhs)), Level.SUM)
         if isinstance(node, sp.Tuple):
             return Printed(self._brackets(self._listed(node.args)))
         if isinstance(node, AppliedUndef):
             return self._call(self.name(node.func), self._listed(node.args))
         if isinstance(node, Member):
-            return self._member(self._label(node.args[0]), [self(x) for x in node.args[1:]])
+            family, *indices = node.args
+            member = self._member(self._label(family), [self(x) for x in indices])
+            return self._at_renamed_indices(family, member)
         if isinstance(node, Indicator):
             return self._indicator(self._event(node))
-        if isinstance(node, Expectation):
-            event = isinstance(node.body, Indicator)
-            body = self._event(node.body) if event else self(node.body)
-            return self._mean(body, self._listed(node.given), event)
         if isinstance(node, sp.Max | sp.Min):
             return self._function(node, ordered_factors(node.args))
         return self._function(node, node.args) if node.args else self._constant(node)
@@ -119,8 +148,32 @@ class Printer(ABC):
     def _listed(self, nodes: Iterable[sp.Basic]) -> str:
         return ", ".join(map(self, nodes))
 
-    def _event(self, node: Indicator) -> str:
-        return self.relation(Relation(node.args[1], node.operator, node.args[2]))
+    def _run_together(self, sentence: Iterable[str]) -> str:
+        *leading, last = sentence
+        pieces = [self._words(f" {x} ") if isinstance(x, Words) else x for x in leading]
+        return "".join(pieces) + (self._words(f" {last}") if isinstance(last, Words) else last)
+
+    def _given(self, mean: Mean) -> str:
+        events = () if mean.happens is None else sp.Mul.make_args(mean.happens)
+        several = len(events) + len(mean.given) > 1
+        return ", ".join([*(self._event(x, several) for x in events), *map(self, mean.given)])
+
+    def _event(self, node: sp.Expr, among_others: bool = False) -> str:
+        """The event whose indicator is `node`."""
+        if parts := joined(node):
+            written = self._words(f" {parts.word} ").join(
+                self._event(x, True) for x in parts.events
+            )
+        elif greatest := some_of(node):
+            index, *ends = greatest.limits[0]
+            first, last = map(self._print, ends)
+            with self._summing(index):
+                event = self._event(greatest.function, True)
+                within = self._index_in(self.name(index), first, last)
+            written = self._run_together([event, Words("for some"), within])
+        else:
+            return self.relation(Relation(node.args[1], node.operator, node.args[2]))
+        return self._brackets(written) if among_others else written
 
     def _at_least(self, printed: Printed, level: Level) -> Printed:
         return printed if printed.level >= level else Printed(self._brackets(printed.text))
@@ -132,31 +185,66 @@ class Printer(ABC):
         if isinstance(symbol, Named):
             variance = variance_of(symbol)
             if variance is not None:
-                return self._variance(self(variance))
+                return self._variance(self(variance.body), self._given(variance))
             if self._hides_an_index(symbol):
                 return self._print(symbol.meaning)
             own = label_of(symbol, self.form)
             if own.shape != "name" and skeleton(own.written) == skeleton(self(symbol.meaning)):
-                return Printed(own.written, Level.SUM)
+                return self._at_renamed_indices(symbol, Printed(own.written, Level.SUM))
         label = self._label(symbol)
-        return Printed(label.written, self._level_of(label))
+        return self._at_renamed_indices(symbol, Printed(label.written, self._level_of(label)))
+
+    def _at_renamed_indices(self, symbol: sp.Symbol, printed: Printed) -> Printed:
+        """What is said to depend on m must show that an index written m' is that m."""
+        for index, copy in self._copies.items():
+            if copy and index in hidden_in(symbol):
+                own = self._naming.label(index).written
+                printed = self._substituted(printed, own, self.name(index))
+        return printed
 
     def _hides_an_index(self, name: Named) -> bool:
         return any(
             not mentions(name, index) or self._label(index) != label_of(index, self.form)
-            for index in hidden_in(name) & self._copies.keys()
+            for index in hidden_in(name) & self._summed
         )
 
+    @contextmanager
+    def _scope(self, copies: dict[sp.Symbol, int], summed: frozenset[sp.Symbol]) -> Iterator[None]:
+        outer = self._copies, self._summed
+        self._copies, self._summed = self._copies | copies, summed
+        yield
+        self._copies, self._summed = outer
+
+    def _summing(self, index: sp.Symbol) -> AbstractContextManager[None]:
+        free = self._naming.is_free(index) or index in self._placeholders
+        return self._scope({index: self._copies.get(index, free - 1) + 1}, self._summed | {index})
+
+    def _binding(self, symbols: Sequence[sp.Symbol]) -> AbstractContextManager[None]:
+        """They keep their labels where they can, since the names inside are not written out."""
+        copies = {
+            x: self._copies.get(x, 0) + 1 if self._naming.is_feigned(x) else 0 for x in symbols
+        }
+        return self._scope(copies, self._summed - {*symbols})
+
     def _bind(self, node: Any) -> Printed:
-        outer, limits = self._copies, []
-        for index, *ends in reversed(node.limits):
-            written_ends = [self(end) for end in ends]
-            free = self._naming.is_free(index) or index in self._placeholders
-            self._copies = {**self._copies, index: self._copies.get(index, free - 1) + 1}
-            limits.append(Limit(self.name(index), written_ends))
-        body = self._print(node.function)
-        self._copies = outer
+        limits = []
+        with ExitStack() as scopes:
+            for index, *ends in reversed(node.limits):
+                written_ends = [self(end) for end in ends]
+                scopes.enter_context(self._summing(index))
+                limits.append(Limit(self.name(index), written_ends))
+            body = self._print(node.function)
         return self._binder(node, body, limits[::-1])
+
+    def _limit_or_substitution(self, node: sp.Expr) -> Printed:
+        body, symbol, value, *direction = node.args
+        written_value = self(value)
+        with self._binding([symbol]):
+            inside, name = self._print(body), self(symbol)
+        if isinstance(node, Substituted):
+            return self._substituted(inside, name, written_value)
+        side = "" if value in (sp.oo, -sp.oo) else direction[0].name
+        return self._limit(inside, name, written_value, side)
 
     def _terms(self, total: sp.Add) -> list[str]:
         terms = [self._signed(term) for term in ordered_terms(total)]
@@ -223,6 +311,18 @@ class Printer(ABC):
         """The limits run from the innermost to the outermost."""
 
     @abstractmethod
+    def _limit(self, body: Printed, symbol: str, end: str, side: str) -> Printed: ...
+
+    @abstractmethod
+    def _substituted(self, body: Printed, symbol: str, value: str) -> Printed: ...
+
+    @abstractmethod
+    def _index_in(self, index: str, first: Printed, last: Printed) -> str: ...
+
+    @abstractmethod
+    def _words(self, words: str) -> str: ...
+
+    @abstractmethod
     def _call(self, name: str, arguments: str) -> Printed: ...
 
     @abstractmethod
@@ -241,7 +341,7 @@ class Printer(ABC):
     def _mean(self, body: str, given: str, of_event: bool) -> Printed: ...
 
     @abstractmethod
-    def _variance(self, quantity: str) -> Printed: ...
+    def _variance(self, quantity: str, given: str) -> Printed: ...
 
 
 def _is_reciprocal(node: sp.Basic) -> bool:

@@ -55,6 +55,7 @@ def _record(content: Content, rests_on: list[str]) -> dict[str, Any]:
             *wording.each(conditions.parameters),
             *assumptions,
             *wording.each(conditions.randomness),
+            *wording.each(conditions.dependences),
         ],
         "definitions": wording.definitions(conditions.names),
         "laws": list(content.laws),

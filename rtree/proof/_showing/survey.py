@@ -4,15 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from rtree.proof._nodes import Expectation, Indicator, Information, Named, Variable
-from rtree.proof._written import BINDERS
+from rtree.proof._nodes import ForEvery, Indicator, Information, Named, Substituted, Variable
+from rtree.proof._written import BINDERS, Relation
 
+from .idioms import is_idiom, mean_of
 from .labels import label_of
+
+
+class Binding(NamedTuple):
+    """A limit, a substitution or a "for every". A name inside one is not written out."""
+
+    symbols: frozenset[sp.Symbol]
+    body: sp.Basic
+    outside: tuple[sp.Basic, ...] = ()
+
+
+def binding_of(node: sp.Basic) -> Binding | None:
+    if isinstance(node, sp.Limit | Substituted):
+        return Binding(frozenset([node.args[1]]), node.args[0], (node.args[2],))
+    return Binding(frozenset(node.lhs), node.rhs) if isinstance(node, ForEvery) else None
+
+
+class _Scope(NamedTuple):
+    bound: frozenset[sp.Symbol] = frozenset()
+    summed: frozenset[sp.Symbol] = frozenset()  # by a sum or the like, not by a `Binding`
+    in_sight: frozenset[sp.Symbol] = frozenset()  # by a `Binding`, with no name in between
 
 
 class Survey:
@@ -20,7 +41,7 @@ class Survey:
 
     def __init__(self, expressions: Iterable[sp.Basic]) -> None:
         self.symbols: dict[sp.Symbol, None] = {}  # those that stand free
-        self.indices: dict[sp.Symbol, None] = {}  # of sums, products, integrals and families
+        self.indices: dict[sp.Symbol, None] = {}  # those that are bound, and those of families
         self.functions: dict[Any, None] = {}
         self.variables: dict[Variable, None] = {}
         self.information: dict[Information, None] = {}
@@ -28,53 +49,79 @@ class Survey:
         self.built_in: set[str] = set()
         # Indices that a label seems to depend on and does not, as in a sum over i of "x_i".
         self.feigned: set[sp.Symbol] = set()
-        self._seen: set[tuple[Named, frozenset[sp.Symbol]]] = set()
+        # The symbols that a name hides from the limit, substitution or "for every" around it.
+        self.hiding: dict[Named, frozenset[sp.Symbol]] = {}
+        self._seen: set[tuple[Named, _Scope]] = set()
         for expression in expressions:
-            self._visit(expression, frozenset())
+            self._visit(expression, _Scope())
 
-    def _visit(self, node: Any, bound: frozenset[sp.Symbol]) -> None:
-        if isinstance(node, sp.Symbol) and node not in bound:
-            self._visit_symbol(node, bound)
-        elif isinstance(node, BINDERS):
-            self.built_in.add(type(node).__name__)
+    def _visit(self, node: Any, scope: _Scope) -> None:
+        if isinstance(node, sp.Symbol):
+            if node not in scope.bound:
+                self._visit_symbol(node, scope)
+            return
+        if isinstance(node, AppliedUndef):
+            self.functions[node.func] = None
+            self.feigned |= {index for index in scope.bound if mentions(node.func, index)}
+        else:
+            self.built_in.add("P" if _is_probability(node) else type(node).__name__)
+        if isinstance(node, BINDERS):
             for index, *ends in reversed(node.limits):
                 for end in ends:
-                    self._visit(end, bound)
+                    self._visit(end, scope)
                 self.indices[index] = None
-                bound |= {index}
-            self._visit(node.function, bound)
-        elif not isinstance(node, sp.Symbol):
-            if isinstance(node, AppliedUndef):
-                self.functions[node.func] = None
-                self.feigned |= {index for index in bound if mentions(node.func, index)}
-            elif isinstance(node, Expectation) and isinstance(node.body, Indicator):
-                self.built_in.add("P")
-            else:
-                self.built_in.add(type(node).__name__)
+                bound, summed, in_sight = scope
+                scope = _Scope(bound | {index}, summed | {index}, in_sight - {index})
+            self._visit(node.function, scope)
+        elif binding := binding_of(node):
+            symbols, (bound, summed, in_sight) = binding.symbols, scope
+            self.indices |= dict.fromkeys(sorted(symbols, key=sp.default_sort_key))
+            self._visit(binding.body, _Scope(bound | symbols, summed - symbols, in_sight | symbols))
+            for part in binding.outside:
+                self._visit(part, scope)
+        else:
             for argument in node.args:
-                self._visit(argument, bound)
+                self._visit(argument, scope)
 
-    def _visit_symbol(self, symbol: sp.Symbol, bound: frozenset[sp.Symbol]) -> None:
-        if variance_of(symbol) is None:
-            mentioned = {index for index in bound if mentions(symbol, index)}
+    def _visit_symbol(self, symbol: sp.Symbol, scope: _Scope) -> None:
+        if not is_idiom(symbol):
+            mentioned = {index for index in scope.bound if mentions(symbol, index)}
             self.feigned |= mentioned - hidden_in(symbol) if mentioned else set()
         if isinstance(symbol, Named):
-            self.names[symbol] = None
-            if (symbol, bound) not in self._seen:
-                self._seen.add((symbol, bound))
-                self._visit(symbol.meaning, bound)
+            self._visit_name(symbol, scope)
         elif isinstance(symbol, Variable):
-            if symbol not in self.variables:
-                self.variables[symbol] = None
-                self.indices |= dict.fromkeys(symbol.index)
-                # A range is declared outside every sum in which the variable stands.
-                self._visit(symbol.low, frozenset(symbol.index))
-                self._visit(symbol.high, frozenset(symbol.index))
-                self._visit_information(symbol.known_to)
+            self._visit_variable(symbol, scope)
         elif isinstance(symbol, Information):
             self._visit_information(symbol)
         else:
             self.symbols[symbol] = None
+
+    def _visit_name(self, name: Named, scope: _Scope) -> None:
+        self.names[name] = None
+        if (name, scope) in self._seen:
+            return
+        self._seen.add((name, scope))
+        if _is_probability(name):
+            self.built_in.add("P")
+        if scope.in_sight and not is_idiom(name):
+            if hidden := hidden_in(name) & scope.in_sight:
+                self.hiding[name] = self.hiding.get(name, frozenset()) | hidden
+            if not hidden_in(name) & scope.summed:  # or else it may be written out
+                scope = scope._replace(in_sight=frozenset())
+        self._visit(name.meaning, scope)
+
+    def _visit_variable(self, variable: Variable, scope: _Scope) -> None:
+        indices = (*variable.index, *variable.depends_on)
+        # A range is declared outside everything in which the variable stands.
+        self.feigned |= scope.bound & (_free(variable.low) | _free(variable.high)) - {*indices}
+        for symbol in variable.depends_on:
+            self._visit(symbol, scope)
+        if variable not in self.variables:
+            self.variables[variable] = None
+            self.indices |= dict.fromkeys(indices)
+            for end in (variable.low, variable.high):
+                self._visit(end, _Scope(frozenset(indices)))
+            self._visit_information(variable.known_to)
 
     def _visit_information(self, information: Information | None) -> None:
         while information is not None and information not in self.information:
@@ -82,41 +129,36 @@ class Survey:
             information = information.known_to
 
 
+def parts_of(*relations: Relation) -> list[sp.Basic]:
+    """What to survey. A hypothesis stays whole, since one side may bind symbols in the other."""
+    return [x for each in relations for x in (each.sides if each.compares else [each.relational()])]
+
+
+def _is_probability(node: sp.Basic) -> bool:
+    mean = mean_of(node)
+    return mean is not None and isinstance(mean.body, Indicator)
+
+
 def mentions(thing: Any, index: sp.Symbol) -> bool:
     return label_of(index, "tex").look in label_of(thing, "tex").mentions
 
 
 def hidden_in(symbol: sp.Symbol) -> frozenset[sp.Symbol]:
-    """The symbols behind a name that a sum around the name would bind."""
+    """The symbols behind a name or a variable that a sum around it would bind."""
+    if isinstance(symbol, Variable):
+        return frozenset(symbol.depends_on)
     return _free(symbol.meaning) if isinstance(symbol, Named) else frozenset()
 
 
 @lru_cache(maxsize=4096)
 def _free(node: sp.Basic) -> frozenset[sp.Symbol]:
     if isinstance(node, sp.Symbol):
-        return hidden_in(node) if isinstance(node, Named) else frozenset([node])
+        return hidden_in(node) if isinstance(node, Named) else hidden_in(node) | {node}
+    if binding := binding_of(node):
+        return (_free(binding.body) - binding.symbols).union(*map(_free, binding.outside))
     if not isinstance(node, BINDERS):
         return frozenset().union(*map(_free, node.args))
     found = _free(node.function)
     for index, *ends in node.limits:
         found = (found - {index}).union(*map(_free, ends))
     return found
-
-
-def variance_of(symbol: sp.Symbol) -> sp.Expr | None:
-    """The quantity whose variance a name from `Var` is. The label alone is not believed."""
-    if not (isinstance(symbol, Named) and symbol.name.startswith(r"\mathrm{Var}{\left[")):
-        return None
-    meaning = symbol.meaning
-    if not isinstance(meaning, Expectation) or meaning.given:
-        return None
-    square = meaning.body
-    if not (isinstance(square, sp.Pow) and square.exp == 2 and isinstance(square.base, sp.Add)):
-        return None
-    for position, term in enumerate(square.base.args):
-        mean = term.args[-1] if isinstance(term, sp.Mul) and term.args[:-1] == (-1,) else None
-        if isinstance(mean, Expectation) and not mean.given:
-            others = square.base.args[:position] + square.base.args[position + 1 :]
-            if others in ((mean.body,), sp.Add.make_args(mean.body)):
-                return mean.body
-    return None

@@ -17,8 +17,10 @@ def as_text(content: Content) -> str:
     rows = [f"{content.title}, {status}"]
     for lead, separator, phrases in (
         ("for", "; ", wording.each(conditions.parameters)),
-        ("assuming", ", ", wording.relations(conditions.assumptions)),
+        ("assuming", ", ", wording.relations(x for x in conditions.assumptions if x.compares)),
+        ("assuming that", "; ", wording.hypotheses(conditions)),
         ("with", "; ", wording.each(conditions.randomness)),
+        ("where", "; ", wording.grouped(conditions.dependences)),
         ("in the steps,", "; ", wording.each(conditions.in_steps)),
     ):
         if phrases:

@@ -8,11 +8,12 @@ from typing import Any
 
 import sympy as sp
 
-from rtree.proof._nodes import OPERATORS
+from rtree.proof._nodes import OPERATORS, Maximum
 from rtree.proof._written import Relation
 
 from .labels import Label
 from .printer import Level, Limit, Printed, Printer, digits
+from .survey import parts_of
 
 _FENCES = {
     sp.Abs: (r"\left|", r"\right|"),
@@ -31,6 +32,7 @@ class TexPrinter(Printer):
     form = "tex"
     operators = dict(zip(OPERATORS, ("=", r"\ne", r"\le", "<", r"\ge", ">"), strict=True))
     minus = "- "
+    dots = r"\ldots"
     positive_terms_first = True  # 1 - p rather than -p + 1
 
     def _brackets(self, text: str) -> str:
@@ -44,7 +46,8 @@ class TexPrinter(Printer):
         for before, factor in zip(factors, factors[1:], strict=False):
             # Side by side, digits would make one number and upright words one word.
             words = any(re.match(r"\\mathrm\{(?!Var\})\w\w", each) for each in (before, factor))
-            written += (r" \cdot " if factor[0].isdigit() or words else " ") + factor
+            applied = factor.startswith(r"\left(") and self._naming.is_also_a_function(before)
+            written += (r" \cdot " if factor[0].isdigit() or words or applied else " ") + factor
         return written
 
     def _fraction(self, top: Sequence[Printed], bottom: Sequence[Printed]) -> Printed:
@@ -70,11 +73,30 @@ class TexPrinter(Printer):
             low, high = ["", "", *ends][-2:]
             if integral:
                 written = rf"\int\limits_{{{low}}}^{{{high}}} {written}\, \mathrm{{d}}{index}"
+            elif isinstance(node, Maximum):
+                written = rf"\max_{{{low} \le {index} \le {high}}} {written}"
             else:
                 sign = r"\sum" if isinstance(node, sp.Sum) else r"\prod"
                 written = f"{sign}_{{{index}={low}}}^{{{high}}} {written}"
         closed = self._brackets(written)
         return Printed(written, Level.PRODUCT, closed, None if integral else closed)
+
+    def _limit(self, body: Printed, symbol: str, end: str, side: str) -> Printed:
+        arrow = {"+": r"\downarrow", "-": r"\uparrow"}.get(side, r"\to")
+        written = rf"\lim_{{{symbol} {arrow} {end}}} {self._at_least(body, Level.PRODUCT).text}"
+        closed = self._brackets(written)
+        return Printed(written, Level.PRODUCT, closed, closed)
+
+    def _substituted(self, body: Printed, symbol: str, value: str) -> Printed:
+        # The bar has no visible start, so it gets one factor, and brackets among other factors.
+        inside = self._at_least(body, Level.POWER).text
+        return Printed(rf"\left.{inside}\right|_{{{symbol} = {value}}}", Level.PRODUCT)
+
+    def _index_in(self, index: str, first: Printed, last: Printed) -> str:
+        return rf"{index} \in \{{{first.text}, \ldots, {last.text}\}}"
+
+    def _words(self, words: str) -> str:
+        return rf"\text{{{words}}}"
 
     def _call(self, name: str, arguments: str) -> Printed:
         return Printed(f"{name}{{{self._brackets(arguments)}}}", Level.POWER)
@@ -129,8 +151,9 @@ class TexPrinter(Printer):
             return Printed(rf"\mathbb{{P}}{{\left({inside}\right)}}")
         return Printed(rf"\mathbb{{E}}{{\left[{inside}\right]}}")
 
-    def _variance(self, quantity: str) -> Printed:
-        return Printed(rf"\mathrm{{Var}}{{\left[{quantity}\right]}}")
+    def _variance(self, quantity: str, given: str) -> Printed:
+        inside = rf"{quantity} \,\middle|\, {given}" if given else quantity
+        return Printed(rf"\mathrm{{Var}}{{\left[{inside}\right]}}")
 
 
 def latex(expression: Any) -> str:
@@ -139,4 +162,4 @@ def latex(expression: Any) -> str:
 
 
 def relation_latex(relation: Relation) -> str:
-    return TexPrinter.of(relation.left, relation.right).relation(relation)
+    return TexPrinter.of(*parts_of(relation)).relation(relation)

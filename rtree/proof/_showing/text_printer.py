@@ -7,18 +7,20 @@ from typing import Any
 
 import sympy as sp
 
-from rtree.proof._nodes import OPERATORS
+from rtree.proof._nodes import OPERATORS, Maximum
 from rtree.proof._written import Relation
 
 from .escaping import plain_text
 from .labels import Label
 from .printer import Level, Limit, Printed, Printer
+from .survey import parts_of
 
 
 class TextPrinter(Printer):
     form = "text"
     operators = {operator: operator for operator in OPERATORS}
     minus = "-"
+    dots = "..."
     positive_terms_first = False
 
     def _brackets(self, text: str) -> str:
@@ -42,7 +44,21 @@ class TextPrinter(Printer):
 
     def _binder(self, node: sp.Expr, body: Printed, limits: Sequence[Limit]) -> Printed:
         ranges = [f"({', '.join([index, *ends])})" if ends else index for index, ends in limits]
-        return self._call(type(node).__name__, ", ".join([body.text, *ranges]))
+        name = "maximum" if isinstance(node, Maximum) else type(node).__name__
+        return self._call(name, ", ".join([body.text, *ranges]))
+
+    def _limit(self, body: Printed, symbol: str, end: str, side: str) -> Printed:
+        return self._call("Limit", f"{body.text}, {symbol}, {end}" + (side and f', "{side}"'))
+
+    def _substituted(self, body: Printed, symbol: str, value: str) -> Printed:
+        return self._call("substituted", f"{body.text}, {{{symbol}: {value}}}")
+
+    def _index_in(self, index: str, first: Printed, last: Printed) -> str:
+        low, high = (self._at_least(end, Level.ATOM).text for end in (first, last))
+        return f"{index} in {low}..{high}"
+
+    def _words(self, words: str) -> str:
+        return words
 
     def _call(self, name: str, arguments: str) -> Printed:
         return Printed(f"{name}({arguments})")
@@ -65,8 +81,8 @@ class TextPrinter(Printer):
         inside = f"{body} | {given}" if given else body
         return Printed(f"P({inside})" if of_event else f"E[{inside}]")
 
-    def _variance(self, quantity: str) -> Printed:
-        return Printed(f"Var[{quantity}]")
+    def _variance(self, quantity: str, given: str) -> Printed:
+        return Printed(f"Var[{quantity} | {given}]" if given else f"Var[{quantity}]")
 
 
 def text(expression: Any) -> str:
@@ -75,4 +91,4 @@ def text(expression: Any) -> str:
 
 
 def relation_text(relation: Relation) -> str:
-    return TextPrinter.of(relation.left, relation.right).relation(relation)
+    return TextPrinter.of(*parts_of(relation)).relation(relation)

@@ -19,12 +19,14 @@ class Typeset:
         conditions = conditions_of(content)
         self._content, self._math = content, math
         self._printer = TexPrinter(conditions.survey)
-        wording = Wording(self._printer, math)
+        self._wording = wording = Wording(self._printer, math)
         self.heading = content.name + (f" ({content.clause})" if content.clause else "")
-        self.conditions = _led("for", wording.headline(conditions))
+        hypotheses = _led("assuming that", wording.hypotheses(conditions))
+        self.conditions = _joined(_led("for", wording.headline(conditions)), hypotheses)
         ranges = _led("with", wording.grouped(conditions.randomness))
         in_steps = _led("in the steps,", wording.grouped(conditions.in_steps))
-        self.ranges = "; ".join(filter(None, [ranges, in_steps]))
+        dependences = _led("where", wording.grouped(conditions.dependences))
+        self.ranges = _joined(ranges, dependences, in_steps)
         self.definitions = wording.definitions(conditions.names + conditions.names_in_steps)
         self.induction = wording.induction(content.induction) if content.induction else ""
         self.provenance = f"Not checked. Source: {content.source}"
@@ -32,6 +34,9 @@ class Typeset:
     def rows(self) -> Iterator[tuple[str, Line | None]]:
         """Each printed row, with the step that justifies it."""
         statement, lines = self._content.statement, self._content.lines
+        if not statement.compares:
+            yield self._wording.relations([statement])[0], None
+            return
         start = self._printer.pieces(statement.left)
         if not lines:
             yield self._row(start, statement), None
@@ -45,6 +50,10 @@ class Typeset:
         # The empty group keeps a leading sign spaced as a binary operator.
         spaced = (rf"\displaystyle {'{}' * (n > 0)}{piece}" for n, piece in enumerate(pieces))
         return " ".join(map(self._math, spaced))
+
+
+def _joined(*parts: str) -> str:
+    return "; ".join(filter(None, parts))
 
 
 def _led(lead: str, phrases: list[str]) -> str:

@@ -11,9 +11,10 @@ import sympy as sp
 from rtree.proof._nodes import Member, Named
 from rtree.proof._written import Relation
 
-from .conditions import Conditions, Declaration, Knowledge, Parameter, Random
+from .conditions import Conditions, Declaration, Dependence, Knowledge, Parameter, Random
 from .content import Induction
-from .printer import Printer, digits
+from .hypotheses import Words, with_pairs_joined
+from .printer import Printer
 
 
 class _Frame(NamedTuple):
@@ -22,6 +23,7 @@ class _Frame(NamedTuple):
     before: str
     formula: str
     after: str = ""
+    after_several: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,16 +44,27 @@ class Wording:
             name, frame = self._declare(declaration)
             groups.setdefault(frame, []).append(name)
         return [
-            frame.before + self.math(", ".join(names) + frame.formula) + frame.after
+            frame.before
+            + self.math(", ".join(names) + frame.formula)
+            + ((len(names) > 1 and frame.after_several) or frame.after)
             for frame, names in groups.items()
         ]
 
     def relations(self, relations: Iterable[Relation]) -> list[str]:
-        return [self.math(self.printer.relation(each)) for each in relations]
+        return [
+            " ".join(x if isinstance(x, Words) else self.math(x) for x in sentence)
+            for sentence in map(self.printer.sentence, relations)
+        ]
+
+    def hypotheses(self, conditions: Conditions) -> list[str]:
+        """The assumptions that are no comparisons."""
+        return self.relations(
+            with_pairs_joined(x for x in conditions.assumptions if not x.compares)
+        )
 
     def headline(self, conditions: Conditions) -> list[str]:
-        """The parameters and assumptions, with "integer k >= 0; k >= 2" as "integer k >= 2"."""
-        parameters, assumptions = [], list(conditions.assumptions)
+        """The parameters and comparisons, with "integer k >= 0; k >= 2" as "integer k >= 2"."""
+        parameters, assumptions = [], [each for each in conditions.assumptions if each.compares]
         for parameter in conditions.parameters:
             flags = parameter.flags
             for each in conditions.assumptions if flags.operator == ">=" else ():
@@ -72,6 +85,9 @@ class Wording:
 
     def _declare(self, declaration: Declaration) -> tuple[str, _Frame]:
         name = self.printer.name(declaration.subject)
+        if isinstance(declaration, Dependence):
+            on = " on " + self.math(", ".join(map(self.printer, declaration.symbols)))
+            return name, _Frame("", "", f" depends{on}", f" depend{on}")
         if isinstance(declaration, Knowledge):
             return name, _Frame("", self._known_to(declaration))
         if isinstance(declaration, Parameter):
@@ -91,7 +107,7 @@ class Wording:
         kind, operator, bound = parameter.flags
         function = not isinstance(parameter.subject, sp.Basic)
         words = ["the given" * parameter.fixed, kind, "function" * function]
-        limit = f" {self.printer.operators[operator]} {digits(bound)}" if operator else ""
+        limit = self.printer.bounded(operator, bound)
         return _Frame("".join(f"{word} " for word in words if word), limit)
 
     def _known_to(self, declaration: Random | Knowledge) -> str:
