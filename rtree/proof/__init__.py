@@ -6,7 +6,7 @@ random variables and expectations, and `cite` marks a fact that is taken without
 
 import rtree_book
 
-from . import _enclosure
+from . import _enclosure, lemmas
 from ._cite import cite
 from ._derive import at_least, at_most, derive, equals
 from ._errors import StepError
@@ -48,6 +48,7 @@ __all__ = [
     "independent",
     "indicator",
     "information",
+    "lemmas",
     "maximum",
     "prove",
     "random_variable",

@@ -60,7 +60,9 @@ class SpecialCase:
         if not isinstance(values, Mapping):
             raise TypeError(f"at() takes a dict of symbols and their values, not {values!r}")
         try:
-            read = {self._target(thing): _value(thing, value) for thing, value in values.items()}
+            read = {
+                self._target(thing): read_value(thing, value) for thing, value in values.items()
+            }
             require_ranges_survive(self.formulas, read)
             for name, value in read.items():
                 self._check_constant(name, value.body)
@@ -117,7 +119,7 @@ _MAX_PARAMETERS = 20
 _PARAMETERS = frozenset(f"argument {place}" for place in range(_MAX_PARAMETERS))
 
 
-def _value(thing: Any, value: Any) -> Value:
+def read_value(thing: Any, value: Any) -> Value:
     role = f"the value of {thing}"
     is_family = isinstance(thing, Variable) and bool(thing.index)
     # What depends on unwritten indices is replaced at each value of them.

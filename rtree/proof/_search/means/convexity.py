@@ -19,12 +19,11 @@ from rtree.proof._core.terms import (
     ge,
     ite,
     mean,
-    mul,
     parts,
     substitute,
     subterms,
 )
-from rtree.proof._search.means.forms import as_term, bounds, outermost
+from rtree.proof._search.means.forms import outermost, span
 from rtree.proof._search.means.normal import normal
 from rtree.proof._search.means.tactic import GUESS, LINEAR, SIDE, Solves, follows
 from rtree.proof._search.path import Path
@@ -75,27 +74,6 @@ def by_tangent(solver: Solves, goal: Goal, effort: int) -> Step | None:
     return path.finish(follows(path.goal, path.goal.facts[-1])) or path.close(GUESS)
 
 
-def _span(t: Term) -> tuple[Term, Term] | None:
-    """Constant bounds on ``t``."""
-    if not t.random:
-        return t, t
-    if t.op == "random":
-        return t.args[1], t.args[2]
-    if t.op == "mean":
-        return _span(t.args[0])
-    low, high = map(as_term, bounds(t))
-    if t.op not in ("add", "mul", "abs", "pow") or None in (spans := [_span(a) for a in t.args]):
-        return (low, high) if low and high else None
-    lows, highs = zip(*filter(None, spans), strict=True)
-    sizes = [absolute(a) + absolute(b) for a, b in zip(lows, highs, strict=True)]
-    if t.op == "add":
-        return add(*lows), add(*highs)
-    if t.op == "pow" and not (t.args[1].op == "num" and t.args[1].value > 0):
-        return (low, high) if low and high else None
-    size = sizes[0] ** t.args[1] if t.op == "pow" else mul(*sizes)
-    return low or -size, high or size
-
-
 def _functions(claim: Term, x: Term) -> Iterator[tuple[Term, Term]]:
     """Pairs of a mean and a function, such that the claim has the function at that mean."""
     for t in _means(claim):
@@ -115,11 +93,11 @@ def _functions(claim: Term, x: Term) -> Iterator[tuple[Term, Term]]:
 def by_jensen(solver: Solves, goal: Goal, effort: int) -> Step | None:
     x = fresh("x", goal.claim, *goal.facts)
     for t, f in _functions(goal.claim, x) if goal.claim.op == "ge" else ():
-        if (span := _span(t.args[0])) is None:
+        if (ends := span(t.args[0])) is None:
             continue
         for side in (1, -1):
             path = Path(solver, goal)
-            if path.use("Jensen's inequality", x, side * f, t, *span, depth=SIDE):
+            if path.use("Jensen's inequality", x, side * f, t, *ends, depth=SIDE):
                 if proof := solver.finish(path, effort):
                     return proof
     return None

@@ -8,7 +8,17 @@ from fractions import Fraction
 from functools import lru_cache
 
 from rtree.proof._core.flags import flag_names
-from rtree.proof._core.terms import BINDERS, INFINITE, MODAL, Term, num, subterms
+from rtree.proof._core.terms import (
+    BINDERS,
+    INFINITE,
+    MODAL,
+    Term,
+    absolute,
+    add,
+    mul,
+    num,
+    subterms,
+)
 
 OPAQUE = ("random", "apply", "maximum", "limit", "eventually", *MODAL)
 End = Fraction | float  # the floats are the two infinities
@@ -162,3 +172,24 @@ def _power(base: Bounds, exponent: Term) -> Bounds:
     low, high = bounds(exponent)
     shrinks = (base[1] <= 1 and low >= 0) or (base[0] >= 1 and high <= 0)
     return _ONE if base[0] >= 1 and low >= 0 else _ZERO, _ONE if shrinks else math.inf
+
+
+def span(t: Term) -> tuple[Term, Term] | None:
+    """Bounds on ``t`` that are not random, in the symbols of its variables' ranges."""
+    if not t.random:
+        return t, t
+    if t.op == "random":
+        return t.args[1], t.args[2]
+    if t.op == "mean":
+        return span(t.args[0])
+    low, high = map(as_term, bounds(t))
+    if t.op not in ("add", "mul", "abs", "pow") or None in (spans := [span(a) for a in t.args]):
+        return (low, high) if low and high else None
+    lows, highs = zip(*filter(None, spans), strict=True)
+    sizes = [absolute(a) + absolute(b) for a, b in zip(lows, highs, strict=True)]
+    if t.op == "add":
+        return add(*lows), add(*highs)
+    if t.op == "pow" and not (t.args[1].op == "num" and t.args[1].value > 0):
+        return (low, high) if low and high else None
+    size = sizes[0] ** t.args[1] if t.op == "pow" else mul(*sizes)
+    return low or -size, high or size
