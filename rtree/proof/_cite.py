@@ -49,6 +49,7 @@ def cite(
 
     Examples
     --------
+    >>> import sympy as sp
     >>> from rtree.proof import E, random_variable
     >>> coin = random_variable("B", 0, 1, integer=True)
     >>> cite("Fair coin", sp.Eq(2 * E(coin), 1), source="the model").status

@@ -21,7 +21,7 @@ class Result:
     It prints as a typeset derivation in a notebook, and as text in a terminal.
     """
 
-    __slots__ = ("_content", "_theorem", "_steps", "_rests_on")
+    _theorem: Theorem
 
     def __init__(
         self,

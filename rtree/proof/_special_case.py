@@ -92,6 +92,9 @@ class SpecialCase:
             raise ValueError(f"{thing} is fixed by a cited fact, so it cannot be replaced")
         if isinstance(thing, Information):
             raise ValueError(f"{thing} is information, which cannot be replaced")
+        means = (t for t in subterms(*self.formulas, inside_binders=True) if t.op == "mean")
+        if any(given.value == name for t in means for given in t.args[1:]):
+            raise ValueError(f"{thing} is conditioned on, so it cannot be replaced")
         if UNREAD in flag_names(name):
             raise ValueError(f"{thing} has flags other than its sign, its parity and `integer`")
         return name

@@ -13,6 +13,7 @@ from rtree.proof._core import terms as t
 from rtree.proof._core.domain import defined
 from rtree.proof._core.graft import Value, graft
 from rtree.proof._core.laws import LAWS
+from rtree.proof._core.limits import limit
 from rtree.proof._core.rules import RULES, Goal, Schema, Step, check, subgoals
 from rtree.proof._core.terms import EVERYTHING, ONE, TRUE, ZERO, Invalid, Term, mean, num, var
 from rtree.proof._core.theorem import Premise, Statement, Theorem, assume, certify, replay
@@ -215,6 +216,7 @@ def test_every_rule_and_every_law_of_probability_has_a_statement_and_a_case():
         lambda: Statement(t.gt(var("#1"), 0)),
         lambda: Statement(t.gt(var("x|positive negative"), 0)).goal(),
         lambda: t.substitute(mean(x * X), {x: Y}),
+        lambda: mean(X, t.ite(t.eq(Y, x), 1, 0)),
         lambda: Statement(t.surely(t.ne(X, x))),
         lambda: Term("sum", (var("#1"), ONE, var("#1"), var("#1"))),
         lambda: graft(Term("apply", (N,), "f"), {"f": Value(mean(Y), (var("Y"),))}),
@@ -296,3 +298,13 @@ def test_a_sum_inside_another_does_not_capture_its_own_limits():
     assert Solver((), (), Notes()).prove(goal(t.tidy(defined(nested))), SIDE) is None
     first = var("#1")
     assert t.bind("sum", y, y, first, first).args[0] is not first
+
+
+def test_infinity_is_no_value_although_a_series_ends_there():
+    about_a_series = goal(t.gt(SERIES, 0), standing=(Schema((y,), TRUE, t.ge(x, x - 1)),))
+    assert subgoals(about_a_series, "recall", 0, t.INFINITY)[0].claim is t.FALSE
+
+
+def test_growth_that_is_out_of_reach_is_not_taken_for_none():
+    with pytest.raises(Invalid, match="out of reach"):
+        limit(t.exp(x**300) ** (x**300 + 1), x, t.INFINITY, -1, ())

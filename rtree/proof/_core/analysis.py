@@ -21,7 +21,6 @@ from rtree.proof._core.domain import between, defined
 from rtree.proof._core.laws import Instance, equation, law, pairs
 from rtree.proof._core.limits import limit
 from rtree.proof._core.terms import (
-    BINDERS,
     INFINITE,
     INFINITY,
     MINUS_INFINITY,
@@ -60,17 +59,12 @@ def _is_open(end: Term) -> bool:
     return end.op == "open" or end in INFINITE
 
 
-def is_finite(f: Term) -> bool:
-    """Whether no infinity stands for a value in f, where it would pass for an infinite limit."""
-    return f not in INFINITE and all(map(is_finite, f.args[:2] if f.op in BINDERS else f.args))
-
-
 class Span:
     """A function on an interval: differentiable inside, with values at the ends."""
 
     def __init__(self, x: Term, f: Term, low: Term, high: Term, signs: Signs = ()) -> None:
         a, b = _point(low), _point(high)
-        require(x.op == "var" and is_finite(f) and a is not INFINITY and b is not MINUS_INFINITY)
+        require(x.op == "var" and f.sort == "n" and a is not INFINITY and b is not MINUS_INFINITY)
         self.x = t = fresh(x.value, f, a, b, *signs)
         self.f = f = substitute(f, {x: t})
         self.inside = between(t, a, b, strictly=True)

@@ -225,4 +225,4 @@ def _needed(t: Term) -> frozenset[Term]:
     if t.sort == "f":
         return evaluated(t.args) if t.op in (*RELATIONS, "integer") else frozenset()
     strict = t.args[:1] if t.op == "ite" else t.args[2:] if t.op in BINDERS else t.args
-    return evaluated(() if t.op == "mean" else strict) | {t}
+    return evaluated(() if t.op == "mean" else strict) | ({t} if t.sort == "n" else set())

@@ -72,7 +72,9 @@ class _Asymptotics:
 
     def order(self, g: Growth) -> int:
         """Whether the growth, without its scale, tends to infinity (1), to 0 (-1), or is 1."""
-        for c in (*reversed(polynomial_in(g.rate, self.w) or []), g.degree, g.logs):
+        if (rate := polynomial_in(g.rate, self.w)) is None:
+            raise Invalid("the growth is out of reach")
+        for c in (*reversed(rate), g.degree, g.logs):
             if answer := self.sign(c):
                 return answer
         return 0

@@ -14,7 +14,7 @@ from math import factorial
 from flint import fmpq
 
 from rtree.proof._core.algebra import same
-from rtree.proof._core.analysis import Signs, body_defined, is_finite, with_limits
+from rtree.proof._core.analysis import Signs, body_defined, with_limits
 from rtree.proof._core.domain import defined, holds, in_range, proper_range
 from rtree.proof._core.laws import Clause, Instance, equation, law, pairs, pointwise
 from rtree.proof._core.limits import limit
@@ -138,7 +138,7 @@ def reversing_the_index(t: Term) -> Clause:
 
 def _rise(i: Term, f: Term, low: Term, high: Term, signs: Signs) -> tuple[Term, Term, Term]:
     """For the telescoping sum of f(i + 1) - f(i): its condition, its term and its value."""
-    require(is_finite(f))
+    require(f.sort == "n")
     end = limit(f, i, high, -1, signs) if high is INFINITY else substitute(f, {i: high + 1})
     condition = forall(i, in_range(i, low, high if high is INFINITY else high + 1), defined(f))
     step = substitute(f, {i: i + 1}) - f

@@ -83,6 +83,9 @@ class Term:
         self = object.__new__(cls)
         self.sort, pattern = _GRAMMAR[op]
         require(pattern.fullmatch("".join(a.sort for a in args)), f"a malformed {op}")
+        # So there are countably many things to condition on, whatever real values a proof fixes.
+        given = args[1:] if op == "mean" else ()
+        require(all(g.op in ("random", "information") for g in given), "only a variable is given")
         self.op, self.args, self.value = op, args, value
         self.size = 1 + sum(a.size for a in args)
         self.key = (self.size, op, value, tuple(a.key for a in args))
