@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rtree.proof._certificate import outline
 from rtree.proof._core.domain import decided
-from rtree.proof._core.rules import Goal, Step
+from rtree.proof._core.rules import Goal, Schema, Step
 from rtree.proof._core.terms import FALSE, TRUE, Term, parts, tidy
 from rtree.proof._core.theorem import Statement
 from rtree.proof._judge import why_no_example
@@ -32,10 +32,14 @@ class Attempt(NamedTuple):
     obstacles: tuple[tuple[int, str], ...] = ()  # a reason's number, and why it does not apply
 
 
+def _is_plain(schema: Schema) -> bool:
+    return not (schema.every or unknowns(schema.conclusion))
+
+
 def begin(goal: Goal, reasons: tuple[int, ...]) -> tuple[Solver, Path]:
     """Each standing schema that is no reason is an assumption. Those about numbers become facts."""
     assumed = [number for number in range(len(goal.standing)) if number not in reasons]
-    plain = [number for number in assumed if not unknowns(goal.standing[number].conclusion)]
+    plain = [number for number in assumed if _is_plain(goal.standing[number])]
     solver = Solver(tuple(number for number in assumed if number not in plain), reasons, Notes())
     solver.notes.limits = claimed_limits(goal.claim)
     path = Path(solver, goal)
@@ -103,7 +107,8 @@ def why_inconsistent(goal: Goal) -> str | None:
     """Why the assumptions may not hold together, with each mean as a free number in its range."""
     path = Path(Solver((), (), Notes()), goal.asking(FALSE))
     for number in range(len(goal.standing)):
-        path.advance("recall", number)
+        if not goal.standing[number].every:
+            path.advance("recall", number)
     stated = path.goal.facts
     ranges.add_declared(path, *stated)
     ranges.add_averaged(path, *stated)

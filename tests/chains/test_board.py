@@ -296,7 +296,13 @@ rate = Sum(wrong, each) / n
 USES = {
     "markov": (P(Z**2 >= a), at_most, E(Z**2) / a, (Z**2, a), []),
     "chebyshev": (P(Abs(S - E(S)) >= a), at_most, Var(S) / a**2, (S, a), []),
-    "jensen": (E(exp(Z)), at_least, exp(E(Z)), (Lambda(s, exp(s)), Z), []),
+    "jensen": (
+        E(f(Z)),
+        at_least,
+        f(E(Z)),
+        (Lambda(s, f(s)), Z, p),
+        [f(Z) >= f(E(Z)) + p * (Z - E(Z))],
+    ),
     "cauchy_schwarz": (E(U * (V + Z)) ** 2, at_most, E(U**2) * E((V + Z) ** 2), (U, V + Z), []),
     "union_bound": (P(some(X[i] > a, each)), at_most, Sum(P(X[i] > a), each), (X[i] > a, each), []),
     "variance_of_sum": (

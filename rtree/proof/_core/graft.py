@@ -114,7 +114,10 @@ def _graft_binder(
     if t.op == "forall":
         guard = body.args[0] if body.op == "implies" else TRUE
         flags = t.args[1].args[0] if guard is not TRUE else TRUE
-        require(decided(guard) is TRUE and not any(u.op in DECLARED for u in subterms(flags)))
+        require(
+            decided(guard) is TRUE
+            and not any(u.op in DECLARED for u in subterms(flags, inside_binders=True))
+        )
         inside = forall(x, guard, inside)
     elif inside is not TRUE:
         bounded = TRUE if endless else tame_limits(new, moving)

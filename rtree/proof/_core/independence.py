@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rtree.proof._core.domain import decided, in_range, throughout
+from rtree.proof._core.domain import decided, defined, in_range, throughout
 from rtree.proof._core.laws import Instance, equation, law
 from rtree.proof._core.terms import (
     BINDERS,
     FALSE,
     HALF,
     INFINITE,
+    MODAL,
     QUANTIFIERS,
     TRUE,
     Term,
@@ -68,7 +69,8 @@ def independent_functions(fact: Term, claim: Term, *tags: Term) -> Instance:
     before, given, blocks = fact.args[0].args, claim.args[0].args, claim.args[1:]
     require(all(is_known(g, given) for g in before))
     owners = list(zip(fact.args[1:], tags, strict=True))
-    needed = [_owned(h, before, owners, HALF) for h in given]
+    needed = [forall(INDEX, TRUE, defined(tag)) for tag in tags]
+    needed += [_owned(h, before, owners, HALF) for h in given]
     if blocks[0].op == "family":
         (family,), j = blocks, fresh("j", fact, claim, *tags)
         inside = _owned(body_at(family, j), given, owners, j)
@@ -130,10 +132,19 @@ def _member(fact: Term, place: int, k: Term) -> tuple[tuple[Term, ...], Term]:
     return body_at(source, k).args, in_range(k, *source.args[2:])
 
 
+def _is_function_of(z: Term, things: Sequence[Term], given: tuple[Term, ...]) -> bool:
+    """Whether all that is random in ``z`` is given, or is one of ``things`` outside any mean."""
+    if z in things or is_known(z, given):
+        return True
+    return z.op not in ("information", *MODAL) and all(
+        _is_function_of(a, things, given) for a in z.args
+    )
+
+
 def _moved(z: Term, old: Sequence[Term], new: Sequence[Term], given: tuple[Term, ...]) -> Term:
     """``z``, a function of ``old`` and of what is given, at ``new`` instead."""
     require(len(set(old)) == len(old) == len(new) and all(t.op == "random" for t in old))
-    require(is_known(substitute(z, dict.fromkeys(old, INDEX), partly=True), given))
+    require(_is_function_of(z, old, given))
     return substitute(z, dict(zip(old, new, strict=True)), partly=True)
 
 

@@ -42,9 +42,12 @@ class Statement:
 
     def __post_init__(self) -> None:
         require(all(f.sort == "f" and f.is_closed for f in self.formulas), "a malformed statement")
-        # It would hide a null set from the count of them that a premise keeps.
+        # Either would hide null sets from the count of them that a premise keeps.
         inside = subterms(*self.formulas, inside_binders=True)
-        require(not any(t.op == "surely" for t in inside), "a statement is only almost sure")
+        require(
+            not any(t.op == "surely" or (t.op in JOINT and not t.is_closed) for t in inside),
+            "a statement is only almost sure",
+        )
 
     @property
     def formulas(self) -> tuple[Term, ...]:

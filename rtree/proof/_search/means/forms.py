@@ -182,6 +182,11 @@ def span(t: Term) -> tuple[Term, Term] | None:
         return t.args[1], t.args[2]
     if t.op == "mean":
         return span(t.args[0])
+    if t.op in ("sum", "maximum") and not any(end.random or end in INFINITE for end in t.args[2:]):
+        each = span(t.args[1])
+        if each and not any(end.has(t.args[0]) for end in each):
+            count = t.args[3] - t.args[2] + 1 if t.op == "sum" else 1
+            return count * each[0], count * each[1]
     low, high = map(as_term, bounds(t))
     if t.op not in ("add", "mul", "abs", "pow") or None in (spans := [span(a) for a in t.args]):
         return (low, high) if low and high else None

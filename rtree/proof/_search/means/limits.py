@@ -27,8 +27,9 @@ from rtree.proof._core.terms import (
     parts,
     rebuild,
     substitute,
+    subterms,
 )
-from rtree.proof._search.means.forms import outermost, unknowns
+from rtree.proof._search.means.forms import outermost, span, unknowns
 from rtree.proof._search.means.reasons import Offer, relevant
 from rtree.proof._search.means.tactic import GUESS, MAIN, SIDE, Solves, closes
 from rtree.proof._search.path import Path
@@ -91,6 +92,18 @@ def _conditions(solver: Solves, goal: Goal) -> Iterator[Term]:
             yield from parts(
                 substitute(condition, dict(zip(every, step.args[1:], strict=True))), "and"
             )
+
+
+def _wild_parts(a: Term, n: Term) -> Iterator[tuple[Term, tuple[Term, Term]]]:
+    """Parts that may have no limit of their own, each with two bounds."""
+    for u in unknowns(a):
+        if u.has(n) and u.op == "mean" and (ends := span(u.args[0])):
+            yield u, ends
+    for u in (u for u in subterms(a) if u.has(n) and u.is_closed and not unknowns(u)):
+        if u.op in ("sin", "cos") or (u.op == "pow" and u.args[0] is -ONE):
+            yield u, (-ONE, ONE)
+        elif u.op == "floor":
+            yield u, (u.args[0] - 1, u.args[0])
 
 
 class _Finder:
@@ -300,12 +313,17 @@ class _Finder:
                         and self.find(bound) is not None
                     ):
                         sides[above].append(bound)
+        for wild, ends in _wild_parts(a, self.n):
+            bounds = [substitute(a, {wild: end}) for end in ends]
+            if None not in map(self.find, bounds):
+                sides[0].extend(bounds)
+                sides[1].extend(reversed(bounds))
         lowers, uppers = sides
         pairs = [
             (lower, upper)
             for lower in lowers
             for upper in uppers
-            if self.found[lower] is self.found[upper]
+            if self.found[lower] is self.found[upper] and (lower is not upper or len(uppers) == 1)
         ]
         pairs += [(self.found[upper], upper) for upper in uppers]
         pairs += [(lower, self.found[lower]) for lower in lowers]

@@ -10,20 +10,29 @@ from rtree.proof._core.rules import Goal, Step
 from rtree.proof._core.terms import (
     INFINITE,
     ONE,
+    ZERO,
     Term,
     bind,
+    body_at,
     exp,
     fresh,
+    implies,
+    mean,
     substitute,
     subterms,
 )
+from rtree.proof._search.means.descents import by_insides
 from rtree.proof._search.means.forms import as_term, bounds, declared_names, outermost, unknowns
 from rtree.proof._search.means.reasons import open_indices
-from rtree.proof._search.means.rewriting import linearise
-from rtree.proof._search.means.tactic import GUESS, Solves, closes, new_index
+from rtree.proof._search.means.rewriting import equate, linearise
+from rtree.proof._search.means.tactic import GUESS, SIDE, Solves, closes, new_index
 from rtree.proof._search.path import Path
 
 _FEW = 8
+_COMMUTES = {
+    "sum": "a mean commutes with a finite sum",
+    "product": "the mean of a product of independent factors",
+}
 Move = Callable[[Path], bool]
 
 
@@ -60,20 +69,28 @@ def _indices_outside(claim: Term, t: Term) -> list[Term]:
         u for u in unknowns(claim) if u is not t and u.op not in ("sum", "product", "maximum")
     ]
     members = (u for u in subterms(*others) if u.op == "random" and u.value in names)
-    return list(dict.fromkeys([*(u.args[3] for u in members if u.args[3:]), *open_indices(claim)]))
+    return list(dict.fromkeys(u.args[3] for u in members if u.args[3:])) or (
+        [] if names else open_indices(claim)
+    )
 
 
 def _moves(claim: Term) -> Iterator[Move]:
     iterated = outermost(_is_iterated, claim)
+    for t in iterated:
+        if t.op == t.args[1].op == "sum" and any(
+            u.args[2:] == t.args[1].args[2:] for u in iterated if u is not t
+        ):
+            yield _law("exchanging two sums", t)
     for t, u in itertools.permutations(iterated, 2):
         (a, b), (c, d) = t.args[2:], u.args[2:]
         if t.op != u.op or declared_names(t.args[1]) != declared_names(u.args[1]):
             continue
-        if t.args[1] is not u.args[1] and t < u:
-            shifts = dict.fromkeys(s for s in (a - c, b - d) if s.op != "num" or s.value != 0)
-            yield from (_law("shifting the index", t, shift) for shift in shifts)
-            if (a, b) == (c, d) and claim.op == "eq":
-                yield _law("reversing the index", t)
+        i = fresh("i", t, u)
+        for shift in dict.fromkeys((a - c, b - d)) if t < u and t.args[1] is not u.args[1] else ():
+            if shift is not ZERO and (a - c is b - d or body_at(t, i + shift) is body_at(u, i)):
+                yield _law("shifting the index", t, shift)
+        if t < u and not a.random and not b.random and body_at(t, a + b - i) is body_at(u, i):
+            yield _law("reversing the index", t)
         if b is not d and not ((d - b).op == "num" and (d - b).value > 0):
             yield _law("splitting the range", t, d)
         if a is not c and not ((a - c).op == "num" and (a - c).value > 0):
@@ -81,10 +98,10 @@ def _moves(claim: Term) -> Iterator[Move]:
     yield _write_out
     for t in iterated:
         yield from (
-            _isolate(t, k) for k in _indices_outside(claim, t)[:3] if not t.has(k) or k is t.args[3]
+            _isolate(t, k)
+            for k in _indices_outside(claim, t)[:3]
+            if k is t.args[3] or not t.free & k.free
         )
-        if t.op == t.args[1].op == "sum":
-            yield _law("exchanging two sums", t)
 
 
 def by_ranges(solver: Solves, goal: Goal, effort: int) -> Step | None:
@@ -145,15 +162,40 @@ def _common_factors(claim: Term, t: Term) -> list[Term]:
 def by_maximum(solver: Solves, goal: Goal, effort: int) -> Step | None:
     """A maximum is at least each of its terms, and is one of them."""
     maxima = outermost(lambda t: t.op == "maximum", goal.claim)
+    if not maxima:
+        return None
+    attained = [f for f in goal.facts if f.op == "eq" and f.args[1] in maxima]
     path = Path(solver, goal)
     for t in maxima:
-        for k in _indices_outside(goal.claim, t) or t.args[2:3]:
+        indices = [k for f in (goal.claim, *attained) for k in _indices_outside(f, t)]
+        for k in dict.fromkeys(indices or t.args[2:3]):
             path.use("a maximum is an upper bound", t, k, depth=GUESS)
     if path.goal != goal and (proof := solver.finish(path, effort)):
         return proof
-    for t in maxima:
+    for t in (t for t in maxima if all(f.args[1] is not t for f in attained)):
         x, path = fresh("term", goal.claim), Path(solver, goal)
-        claim = substitute(goal.claim, {t: x}, partly=True)
-        if path.use("a maximum is attained", t, x, claim, depth=effort):
+        # With a second maximum the first must stay in sight, as a bound on the other's term.
+        keeps = len(maxima) > 1
+        f = (
+            implies(Term("eq", (x, t)), goal.claim)
+            if keeps
+            else substitute(goal.claim, {t: x}, partly=True)
+        )
+        if path.use("a maximum is attained", t, x, f, depth=effort):
             return path.finish(closes(path.goal, "immediate")) or solver.finish(path, effort)
     return None
+
+
+def by_gathering(solver: Solves, goal: Goal, effort: int) -> Step | None:
+    """Write a sum or product of means as one mean, to compare it with another mean."""
+    path = Path(solver, goal)
+    for t in outermost(lambda u: u.op == "mean" or _is_iterated(u), goal.claim):
+        if _is_iterated(t) and t.args[1].op == "mean":
+            body, *given = t.args[1].args
+            inside = mean(bind(t.op, t.args[0], body, *t.args[2:]), *given)
+            if inside.is_closed:
+                equate(path, t, inside, _COMMUTES[t.op], inside, by=lambda g: solver.prove(g, SIDE))
+    means = outermost(lambda u: u.op == "mean", path.goal.claim)
+    if path.goal == goal or len(means) < 2:
+        return None
+    return path.finish(by_insides(solver, path.goal, effort, means[-1]))

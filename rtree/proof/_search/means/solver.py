@@ -44,10 +44,12 @@ from rtree.proof._search.path import Path
 Attempt = Callable[[], Step | None]
 _MAX_PAIRS = 8
 _MAX_DETOURS = 3
+_ROUNDS = ((HASTY, 0), (HASTY, 1), (STEADY, 1), (STEADY, 3), (PATIENT, 0))
 # The steps that nobody spells out. Each changes the goal, and may begin again.
 _DETOURS: tuple[Tactic, ...] = (
     convexity.by_tangent,
     regrouping.by_maximum,
+    regrouping.by_gathering,
     regrouping.by_ranges,
     sample.by_working_out,
     cancelling.by_conditioning,
@@ -86,19 +88,24 @@ class Solver:
         self.assumed, self.reasons, self.notes = assumed, reasons, notes
 
     def persist(self, attempt: Attempt) -> Step | None:
-        """Make an attempt with ever more patience, as long as that might help."""
+        """Make an attempt with ever more patience and reach, as long as that might help."""
         notes = self.notes
-        for notes.patience in (HASTY, STEADY, PATIENT):
-            notes.undecided = False
+        for patience, reach in _ROUNDS:
+            first = (patience, reach) == _ROUNDS[0]
+            longer = patience > notes.patience and notes.undecided
+            if not (first or longer or (reach > notes.reach and notes.held_back)):
+                continue
+            notes.patience, notes.reach = patience, reach
+            notes.undecided = notes.held_back = False
             notes.failures.clear()
             notes.obstacles.clear()
-            if (proof := attempt()) or not notes.undecided:
+            if proof := attempt():
                 return proof
         return None
 
     def prove(self, goal: Goal, effort: int) -> Step | None:
-        key = (goal.facts, goal.claim, self.reasons, effort)
         notes = self.notes
+        key = (goal.facts, goal.claim, self.reasons, effort)
         if key not in notes.proofs and key not in notes.failures:
             notes.failures[key] = notes.failure = None  # a goal is no help in its own proof
             try:
@@ -178,6 +185,8 @@ class Solver:
         if outermost(limits.is_limit, claim):
             yield partial(limits.by_limits, self, goal, effort)
         if averages and any(offer.formula.op in JOINT for offer in offered):
+            if any(t.op == "product" for t in averages):
+                yield partial(self._detour, regrouping.by_gathering, goal, effort)
             yield partial(self._detour, sample.by_working_out, goal, effort)
         algebra: list[Attempt] = [partial(self._by_algebra, goal, effort)]
         if averages and any(normal(f) is not f for f in (claim, *(o.formula for o in offered))):
@@ -202,6 +211,9 @@ class Solver:
             yield from (partial(self._detour, tactic, goal, effort) for tactic in _DETOURS)
 
     def _detour(self, tactic: Tactic, goal: Goal, effort: int) -> Step | None:
+        if self.notes.depth > self.notes.reach:
+            self.notes.held_back = True
+            return None
         if self.notes.detours >= _MAX_DETOURS:
             return None
         self.notes.detours += 1
@@ -339,7 +351,11 @@ class Solver:
         return answer(patient)
 
     def _descend(self, descent: descents.Descent, goal: Goal, effort: int) -> Step | None:
-        proof = descent(self, goal, effort)
+        self.notes.depth += 1
+        try:
+            proof = descent(self, goal, effort)
+        finally:
+            self.notes.depth -= 1
         if failure := self.notes.failure:
             self.notes.failure = failure._replace(inside=True)
         return proof

@@ -37,6 +37,9 @@ class Notes:
     proofs: dict[Any, Step] = field(default_factory=dict)
     failures: dict[Any, Failure | None] = field(default_factory=dict)
     failure: Failure | None = None
+    depth: int = 0  # inside how many means, sums and integrals the search stands
+    reach: int = 0  # the greatest depth at which it may take a detour
+    held_back: bool = False  # whether more reach might help
     detours: int = 0  # how many tactics have changed the goal and begun again
     limits: dict[Term, Term] = field(default_factory=dict)  # what the step says each one is
     obstacles: dict[int, Failure | None] = field(default_factory=dict)  # by a reason's number
