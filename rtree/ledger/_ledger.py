@@ -154,9 +154,12 @@ def _entries(
 ) -> tuple[dict[str, Entry], dict[str, str]]:
     """Return the entries by id, and the id under which each recorded id is listed."""
     entries: dict[str, Entry] = {}
+    # A chapter may confirm a result that a later one proves on the page. It belongs to the later.
+    displayed = set().union(*(run.displayed for run in runs))
     for run in runs:
         for entry in run.entries:
-            entries.setdefault(entry.id, entry)
+            if entry.id in run.displayed or entry.id not in displayed:
+                entries.setdefault(entry.id, entry)
     current_id = {key: key for key in entries}
     by_name = {(entry.name, entry.clause): entry.id for entry in entries.values()}
     for records in expected:

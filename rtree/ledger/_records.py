@@ -48,6 +48,7 @@ class Entry:
     conditions: tuple[str, ...] | None = None
     definitions: tuple[str, ...] | None = None
     laws: tuple[str, ...] | None = None
+    basis: str | None = None  # of a cited fact that gives one
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class Records:
 
     notebook: str
     entries: list[Entry] = field(default_factory=list)
+    displayed: set[str] = field(default_factory=set)  # the ids that are not only in confirmations
     confirmations: list[tuple[str, Simulation]] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
 
@@ -106,6 +108,8 @@ def _add(records: Records, record: Any, cell: int) -> None:
             raise ValueError(f"{result['name']} has an unknown kind or rests on an unknown result")
         known.add(str(result["id"]))
         records.entries.append(_entry(result, records.notebook))
+        if not record["confirmations"]:
+            records.displayed.add(str(result["id"]))
     for found in record["confirmations"]:
         if found["result"] not in known:
             raise ValueError(f"{found['simulation']} confirms an unknown result")
@@ -128,6 +132,7 @@ def _entry(result: Any, notebook: str) -> Entry:
         conditions=_strings(result.get("conditions")),
         definitions=_strings(result.get("definitions")),
         laws=_strings(result.get("laws")),
+        basis=None if result.get("basis") is None else str(result["basis"]),
     )
 
 

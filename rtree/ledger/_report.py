@@ -11,7 +11,7 @@ from rtree.proof._showing import plain_text
 
 FORMAT_VERSION = 1
 _WIDTH = 100
-_LATER_KEYS = ("conditions", "definitions", "laws")
+_LATER_KEYS = ("conditions", "definitions", "laws", "basis")
 
 
 def as_json(ledger: Ledger, seed: int) -> str:
@@ -81,11 +81,12 @@ def _result_lines(result: Entry, labels: dict[str, str]) -> list[str]:
         ("for", "; ".join(given)),
         ("assuming", "; ".join(result.assumptions)),
         ("where", "; ".join(result.definitions or ())),
+        ("basis", result.basis or ""),
         ("source", result.source or ""),
         ("rests on", "; ".join(labels[key] for key in result.rests_on)),
         ("cites", "; ".join(result.cites)),
         ("laws", "; ".join(result.laws or ())),
-        *(("simulation", _simulation_text(each)) for each in result.confirmations),
+        *(("simulation", _simulation_text(each, result.notebook)) for each in result.confirmations),
     ]
     return [
         f"  [{status}] {plain_text(label(result))}",
@@ -97,10 +98,11 @@ def _result_lines(result: Entry, labels: dict[str, str]) -> list[str]:
     ]
 
 
-def _simulation_text(found: Simulation) -> str:
+def _simulation_text(found: Simulation, listed_under: str) -> str:
+    name = found.simulation + ("" if found.notebook == listed_under else f", in {found.notebook}")
     if found.status != "confirmed":
-        return f"{found.simulation}: {found.status.upper()}"
-    return f"{found.simulation}: confirmed (intervals: {found.intervals})"
+        return f"{name}: {found.status.upper()}"
+    return f"{name}: confirmed (intervals: {found.intervals})"
 
 
 def _failure_line(failure: Failure) -> str:

@@ -14,7 +14,7 @@ from rtree.proof._obligations import (
     names_of,
 )
 from rtree.proof._result import Result
-from rtree.proof._showing import Content, plain_text
+from rtree.proof._showing import BASES, Content, plain_text
 from rtree.proof._worker import Deadline
 from rtree.proof._written import as_assumptions, as_statement, check_text
 
@@ -29,6 +29,7 @@ def cite(
     assuming: Any = (),
     for_all: Any = (),
     clause: str | None = None,
+    basis: str | None = None,
 ) -> Result:
     """Take a fact without proof. It, and each step that uses it, is shown as cited.
 
@@ -46,6 +47,8 @@ def cite(
         What `Result.at` may replace. Everything else belongs to the model and is fixed.
     clause : str, optional
         Tells apart the parts of one definition, which share a `name`.
+    basis : {"definition", "hypothesis", "standard theorem", "prose argument"}, optional
+        What kind of fact it is. The page and the ledger show it.
 
     Examples
     --------
@@ -58,6 +61,8 @@ def cite(
     check_text(source, "source")
     if clause is not None:
         check_text(clause, "clause")
+    if basis is not None and not (isinstance(basis, str) and basis in BASES):
+        raise ValueError(f"basis must be one of {', '.join(map(repr, BASES))}, not {basis!r}")
     relation, assumptions = as_statement(statement, "statement"), as_assumptions(assuming)
     written, deadline = (relation, *assumptions), Deadline(_SECONDS)
     check_labels(name, written)
@@ -71,5 +76,6 @@ def cite(
     theorem = assume(Statement(read(relation), known), frozenset(names[each] for each in free))
     fixed = frozenset(names.keys() - free)
     return Result(
-        Content(name, relation, assumptions, fixed, source=source, clause=clause), theorem
+        Content(name, relation, assumptions, fixed, source=source, clause=clause, basis=basis),
+        theorem,
     )

@@ -51,3 +51,11 @@ def test_a_failure_finds_a_result_whose_name_has_a_line_break(
 ):
     path = write_notebook("a.ipynb", shown(result("a\nb")), error(f'"{written}" is contradicted'))
     assert read([path]).results[0].status == "failed"
+
+
+@pytest.mark.parametrize("stored", [{}, {"basis": None}, {"basis": "standard theorem"}])
+def test_a_basis_reaches_both_reports_if_the_record_has_one(write_notebook, shown, result, stored):
+    ledger = read([write_notebook("a.ipynb", shown(result("fact", kind="cited") | stored))])
+    (reported,) = json.loads(as_json(ledger, 0))["results"]
+    assert ledger.results[0].basis == reported.get("basis") == stored.get("basis")
+    assert ("basis:      standard theorem" in as_text(ledger, 0)) == bool(stored.get("basis"))

@@ -46,6 +46,7 @@ def test_format_1_with_every_status(rtree_command, write_notebook, shown, result
         raises(shown(*argument[:2], simulation="dice"), '"lemma" is contradicted'),
         raises(shown(aside[0]), '"aside", step 2, is false'),
         raises(shown(*aside, simulation="cards"), "aside is not defined"),
+        shown(*argument[:2]),
     )
     write_notebook("b.ipynb", "import os; os.write(1, b'noise')", shown(*argument))
     done = rtree_command("verify", "a.ipynb", "b.ipynb", "--json", "--seed", 7)

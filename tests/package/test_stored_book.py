@@ -41,6 +41,20 @@ def test_a_name_means_one_result_in_every_notebook():
     assert [name for name, found in versions.items() if len(found) > 1] == []
 
 
+def test_every_cited_fact_gives_its_basis():
+    facts = [result for result in read(NOTEBOOKS).results if result.kind == "cited"]
+    assert facts
+    assert [(fact.notebook, fact.name) for fact in facts if fact.basis is None] == []
+
+
+def test_part_one_cites_only_definitions_hypotheses_and_standard_theorems():
+    part_one = [result for result in read(NOTEBOOKS).results if re.match("0[0-3]", result.notebook)]
+    facts = [result for result in part_one if result.kind == "cited"]
+    allowed = ("definition", "hypothesis", "standard theorem")
+    assert facts
+    assert [(fact.notebook, fact.name) for fact in facts if fact.basis not in allowed] == []
+
+
 def test_the_appendix_has_a_table_for_every_notebook_with_results(root):
     source = "\n".join(cell.source for cell in code_cells(load(root / "book/b-ledger.ipynb")))
     listed = set(re.findall(r'accounts\("(.*?)"\)', source))

@@ -14,11 +14,13 @@ import pytest
 import sympy as sp
 
 from rtree.proof import define
+from rtree.proof._nodes import Maximum, Substituted
 from rtree.proof._showing import latex, text
 
 x, y, e = sp.symbols("x y e", real=True)
 i, j = sp.symbols("i j", integer=True)
 f = sp.Function("f")
+FAR = Fraction(11)  # stands in for the end of a limit
 EULER, PI = Fraction(19, 7), Fraction(22, 7)
 
 
@@ -54,7 +56,8 @@ FUNCTIONS = {
 
 def bind(kind, body, index, low, high, at):
     first, second = (body(at | {index: end}) for end in (low, high))
-    return {"Sum": first + 2 * second, "Product": first * second, "Integral": second - first}[kind]
+    values = {"Sum": first + 2 * second, "Product": first * second, "Integral": second - first}
+    return (values | {"maximum": 3 * first - second})[kind.replace("Maximum", "maximum")]
 
 
 def value(node, at):
@@ -65,7 +68,10 @@ def value(node, at):
     if node.is_Atom:
         return Fraction(node.p, node.q) if node.is_Rational else {sp.E: EULER, sp.pi: PI}[node]
     kind = type(node).__name__
-    if kind in ("Sum", "Product", "Integral"):
+    if kind in ("Limit", "Substituted"):
+        body, symbol, new = node.args[:3]
+        return value(body, at | {symbol.name: FAR if kind == "Limit" else value(new, at)})
+    if kind in ("Sum", "Product", "Integral", "Maximum"):
 
         def layer(limits, at):
             if not limits:
@@ -107,8 +113,15 @@ def read_text(source, at):
                 return -read(operand, at)
             case ast.BinOp(left, operator, right):
                 return operators[type(operator)](read(left, at), read(right, at))
-            case ast.Call(ast.Name("Sum" | "Product" | "Integral" as kind), [body, *limits]):
+            case ast.Call(
+                ast.Name("Sum" | "Product" | "Integral" | "maximum" as kind), [body, *limits]
+            ):
                 return layer(kind, body, limits, at)
+            case ast.Call(ast.Name("Limit"), [body, ast.Name(name), ast.Name("oo")]):
+                return read(body, at | {name: FAR})
+            case ast.Call(ast.Name("substituted"), [body, ast.Dict(keys, values)]):
+                new = {key.id: read(each, at) for key, each in zip(keys, values, strict=True)}
+                return read(body, at | new)
         return FUNCTIONS[node.func.id](*(read(each, at) for each in node.args))
 
     return read(ast.parse(source.replace("'", "_"), mode="eval").body, at)
@@ -118,12 +131,12 @@ class TexReader:
     """Takes the worst reading: digits run together, and a sum or a bare log takes all it can."""
 
     TOKEN = r"\\mathrm\{[de]\}|\\left\\lfloor|\\right\\rfloor|\\(?:left|right).|\\[A-Za-z]+|\S'*"
-    ENDS = {"", "}", "]", ")", ",", "+", "-", r"\bmod", r"\mathrm{d}"}
+    ENDS = {"", "}", "]", ")", ",", "+", "-", r"\bmod", r"\mathrm{d}", r"\le"}
     CALLS = {r"\sin": "sin", r"\max": "Max", "f": "f"}
     FENCES = {r"\left(": None, "{": None, "(": None, r"\left|": "Abs", r"\left\lfloor": "floor"}
 
     def __init__(self, source):
-        source = source.replace(r"\,", " ").replace(r"\limits", "")
+        source = source.replace(r"\,", " ").replace(r"\;", " ").replace(r"\limits", "")
         self.tokens = ["", *re.findall(self.TOKEN, source)[::-1]]
 
     def skip(self, *tokens):
@@ -184,6 +197,12 @@ class TexReader:
         if token in self.FENCES:
             inside, _ = self.terms(), self.tokens.pop()
             return self.call(self.FENCES[token], inside) if self.FENCES[token] else inside
+        if token == r"\max" and self.skip("_"):
+            return self.maximum()
+        if token == r"\lim":
+            return self.limit()
+        if token == r"\left.":
+            return self.substitution()
         if token in self.CALLS:
             return self.call(self.CALLS[token], *self.arguments())
         if token in (r"\frac", r"\binom"):
@@ -204,6 +223,31 @@ class TexReader:
             return self.binder({r"\sum": "Sum", r"\prod": "Product", r"\int": "Integral"}[token])
         constant = {r"\mathrm{e}": EULER, r"\pi": PI}.get(token)
         return lambda at: constant or at[token.replace("'", "_")]
+
+    def symbol(self):
+        return self.tokens.pop().replace("'", "_")
+
+    def maximum(self):
+        _, low, _, index = self.take("{"), self.terms(), self.take(r"\le"), self.symbol()
+        _, high, _, body = self.take(r"\le"), self.terms(), self.take("}"), self.terms()
+        return lambda at: bind("maximum", body, index, low(at), high(at), at)
+
+    def limit(self):
+        self.take("_"), self.take("{")
+        index = self.symbol()
+        self.take(r"\to"), self.take(r"\infty"), self.take("}")
+        body = self.terms()
+        return lambda at: body(at | {index: FAR})
+
+    def substitution(self):
+        """The opening delimiter is invisible, so the bar takes one factor."""
+        body, new = self.scripted(), {}
+        self.take(r"\right|"), self.take("_"), self.take("{")
+        while not new or self.skip(","):
+            name, _ = self.symbol(), self.take("=")
+            new[name] = self.terms()
+        self.take("}")
+        return lambda at: body(at | {name: each(at) for name, each in new.items()})
 
     def binder(self, kind):
         if kind == "Integral":
@@ -235,7 +279,7 @@ def expression(rng, depth):
         return rng.choice(LEAVES)
     a, b, c = (expression(rng, depth - 1) for _ in range(3))
     evaluate = depth == 1 and rng.random() < 0.5
-    kind = rng.randrange(11)
+    kind = rng.randrange(14)
     if kind < 5:
         return (sp.Add if kind < 2 else sp.Mul)(*[a, b, c][: rng.randint(2, 3)], evaluate=evaluate)
     if kind < 7:
@@ -252,6 +296,12 @@ def expression(rng, depth):
         binder = sp.Expr.__new__(rng.choice([sp.Sum, sp.Product, sp.Integral]), a, *limits)
         binder.is_commutative = True
         return binder
+    if kind == 10:
+        return Maximum(a, sp.Tuple(rng.choice([i, j]), rng.choice(LEAVES), b))
+    if kind == 11:
+        return sp.Limit(a, rng.choice([i, j]), sp.oo)
+    if kind == 12:
+        return Substituted(a, rng.choice([x, y, i]), b)
     return sp.UnevaluatedExpr(a)
 
 

@@ -2,7 +2,7 @@
 
 from . import hooks
 from .clashes import LabelClash, check_labels
-from .content import Content, Induction, Line
+from .content import BASES, Content, Induction, Line
 from .escaping import html_math, html_text, plain_text, tex_text
 from .html_page import as_html
 from .latex_page import as_latex
@@ -14,6 +14,7 @@ from .text_printer import relation_text, text
 hooks.install()
 
 __all__ = [
+    "BASES",
     "LEDGER_MIME",
     "Content",
     "Induction",

@@ -10,6 +10,14 @@ import sympy as sp
 
 from rtree.proof._written import Relation
 
+# What a cited fact may rest on, and how the page says so.
+BASES = {
+    "definition": "a definition",
+    "hypothesis": "a hypothesis",
+    "standard theorem": "a standard theorem",
+    "prose argument": "an argument made in prose",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Line:
@@ -56,6 +64,7 @@ class Content:
     clause: str | None = None
     induction: Induction | None = None
     laws: tuple[str, ...] = ()
+    basis: str | None = None
 
     @property
     def status(self) -> str:

@@ -22,7 +22,7 @@ from .idioms import Mean, joined, mean_of, some_of, variance_of
 from .labels import Form, Label, label_of, skeleton
 from .naming import Naming
 from .ordering import ordered_factors, ordered_terms
-from .survey import Survey, hidden_in, mentions
+from .survey import Survey, free_in, hidden_in, mentions
 
 
 class Level(IntEnum):
@@ -125,8 +125,10 @@ class Printer(ABC):
             return self._power(node.base, node.exp)
         if isinstance(node, BINDERS):
             return self._bind(node)
-        if isinstance(node, sp.Limit | Substituted):
-            return self._limit_or_substitution(node)
+        if isinstance(node, sp.Limit):
+            return self._take_limit(*node.args)
+        if isinstance(node, Substituted):
+            return self._substitute(node)
         if isinstance(node, sp.UnevaluatedExpr):
             return self._print(node.args[0])
         if isinstance(node, Relational | Hypothesis):
@@ -199,7 +201,7 @@ class Printer(ABC):
         for index, copy in self._copies.items():
             if copy and index in hidden_in(symbol):
                 own = self._naming.label(index).written
-                printed = self._substituted(printed, own, self.name(index))
+                printed = self._substituted(printed, [(own, self.name(index))])
         return printed
 
     def _hides_an_index(self, name: Named) -> bool:
@@ -236,15 +238,22 @@ class Printer(ABC):
             body = self._print(node.function)
         return self._binder(node, body, limits[::-1])
 
-    def _limit_or_substitution(self, node: sp.Expr) -> Printed:
-        body, symbol, value, *direction = node.args
-        written_value = self(value)
+    def _take_limit(self, body: sp.Expr, symbol: sp.Symbol, end: sp.Expr, side: Any) -> Printed:
+        written_end = self(end)
         with self._binding([symbol]):
             inside, name = self._print(body), self(symbol)
-        if isinstance(node, Substituted):
-            return self._substituted(inside, name, written_value)
-        side = "" if value in (sp.oo, -sp.oo) else direction[0].name
-        return self._limit(inside, name, written_value, side)
+        return self._limit(inside, name, written_end, "" if end in (sp.oo, -sp.oo) else side.name)
+
+    def _substitute(self, node: sp.Expr) -> Printed:
+        """Substitutions in a row share one bar, where making them all at once is the same."""
+        values: dict[sp.Symbol, str] = {}
+        while isinstance(node, Substituted):
+            body, symbol, value = node.args
+            if values.keys() & {symbol, *free_in(value)}:
+                break
+            node, values = body, {symbol: self(value), **values}
+        with self._binding(list(values)):
+            return self._substituted(self._print(node), [(self(x), values[x]) for x in values])
 
     def _terms(self, total: sp.Add) -> list[str]:
         terms = [self._signed(term) for term in ordered_terms(total)]
@@ -314,7 +323,7 @@ class Printer(ABC):
     def _limit(self, body: Printed, symbol: str, end: str, side: str) -> Printed: ...
 
     @abstractmethod
-    def _substituted(self, body: Printed, symbol: str, value: str) -> Printed: ...
+    def _substituted(self, body: Printed, values: Sequence[tuple[str, str]]) -> Printed: ...
 
     @abstractmethod
     def _index_in(self, index: str, first: Printed, last: Printed) -> str: ...

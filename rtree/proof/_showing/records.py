@@ -59,6 +59,7 @@ def _record(content: Content, rests_on: list[str]) -> dict[str, Any]:
         ],
         "definitions": wording.definitions(conditions.names),
         "laws": list(content.laws),
+        "basis": content.basis,
     }
     spelled = ascii([record[key] for key in _FINGERPRINTED])
     return {"id": hashlib.sha256(spelled.encode()).hexdigest()[:12], **record}

@@ -113,7 +113,7 @@ class Survey:
     def _visit_variable(self, variable: Variable, scope: _Scope) -> None:
         indices = (*variable.index, *variable.depends_on)
         # A range is declared outside everything in which the variable stands.
-        self.feigned |= scope.bound & (_free(variable.low) | _free(variable.high)) - {*indices}
+        self.feigned |= scope.bound & (free_in(variable.low) | free_in(variable.high)) - {*indices}
         for symbol in variable.depends_on:
             self._visit(symbol, scope)
         if variable not in self.variables:
@@ -147,18 +147,18 @@ def hidden_in(symbol: sp.Symbol) -> frozenset[sp.Symbol]:
     """The symbols behind a name or a variable that a sum around it would bind."""
     if isinstance(symbol, Variable):
         return frozenset(symbol.depends_on)
-    return _free(symbol.meaning) if isinstance(symbol, Named) else frozenset()
+    return free_in(symbol.meaning) if isinstance(symbol, Named) else frozenset()
 
 
 @lru_cache(maxsize=4096)
-def _free(node: sp.Basic) -> frozenset[sp.Symbol]:
+def free_in(node: sp.Basic) -> frozenset[sp.Symbol]:
     if isinstance(node, sp.Symbol):
         return hidden_in(node) if isinstance(node, Named) else hidden_in(node) | {node}
     if binding := binding_of(node):
-        return (_free(binding.body) - binding.symbols).union(*map(_free, binding.outside))
+        return (free_in(binding.body) - binding.symbols).union(*map(free_in, binding.outside))
     if not isinstance(node, BINDERS):
-        return frozenset().union(*map(_free, node.args))
-    found = _free(node.function)
+        return frozenset().union(*map(free_in, node.args))
+    found = free_in(node.function)
     for index, *ends in node.limits:
-        found = (found - {index}).union(*map(_free, ends))
+        found = (found - {index}).union(*map(free_in, ends))
     return found

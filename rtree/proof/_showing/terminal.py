@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .conditions import conditions_of
-from .content import Content
+from .content import BASES, Content
 from .escaping import plain_text
 from .text_printer import TextPrinter
 from .wording import Wording
@@ -13,11 +13,12 @@ def as_text(content: Content) -> str:
     conditions = conditions_of(content)
     printer = TextPrinter(conditions.survey)
     wording = Wording(printer)
-    status = "proved" if content.source is None else f"cited: {content.source}"
+    basis = f"{BASES[content.basis]}. Source: " if content.basis else ""
+    status = "proved" if content.source is None else f"cited: {basis}{content.source}"
     rows = [f"{content.title}, {status}"]
     for lead, separator, phrases in (
         ("for", "; ", wording.each(conditions.parameters)),
-        ("assuming", ", ", wording.relations(x for x in conditions.assumptions if x.compares)),
+        ("assuming", ", ", wording.comparisons(conditions)),
         ("assuming that", "; ", wording.hypotheses(conditions)),
         ("with", "; ", wording.each(conditions.randomness)),
         ("where", "; ", wording.grouped(conditions.dependences)),

@@ -87,10 +87,11 @@ class TexPrinter(Printer):
         closed = self._brackets(written)
         return Printed(written, Level.PRODUCT, closed, closed)
 
-    def _substituted(self, body: Printed, symbol: str, value: str) -> Printed:
+    def _substituted(self, body: Printed, values: Sequence[tuple[str, str]]) -> Printed:
+        pairs = r",\; ".join(f"{symbol} = {value}" for symbol, value in values)
         # The bar has no visible start, so it gets one factor, and brackets among other factors.
         inside = self._at_least(body, Level.POWER).text
-        return Printed(rf"\left.{inside}\right|_{{{symbol} = {value}}}", Level.PRODUCT)
+        return Printed(rf"\left.{inside}\right|_{{{pairs}}}", Level.PRODUCT)
 
     def _index_in(self, index: str, first: Printed, last: Printed) -> str:
         return rf"{index} \in \{{{first.text}, \ldots, {last.text}\}}"

@@ -50,8 +50,9 @@ class TextPrinter(Printer):
     def _limit(self, body: Printed, symbol: str, end: str, side: str) -> Printed:
         return self._call("Limit", f"{body.text}, {symbol}, {end}" + (side and f', "{side}"'))
 
-    def _substituted(self, body: Printed, symbol: str, value: str) -> Printed:
-        return self._call("substituted", f"{body.text}, {{{symbol}: {value}}}")
+    def _substituted(self, body: Printed, values: Sequence[tuple[str, str]]) -> Printed:
+        pairs = ", ".join(f"{symbol}: {value}" for symbol, value in values)
+        return self._call("substituted", f"{body.text}, {{{pairs}}}")
 
     def _index_in(self, index: str, first: Printed, last: Printed) -> str:
         low, high = (self._at_least(end, Level.ATOM).text for end in (first, last))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from rtree.proof._written import Relation
 
 from .conditions import conditions_of
-from .content import Content, Line
+from .content import BASES, Content, Line
 from .tex_printer import TexPrinter
 from .wording import Wording
 
@@ -29,7 +29,8 @@ class Typeset:
         self.ranges = _joined(ranges, dependences, in_steps)
         self.definitions = wording.definitions(conditions.names + conditions.names_in_steps)
         self.induction = wording.induction(content.induction) if content.induction else ""
-        self.provenance = f"Not checked. Source: {content.source}"
+        standing = f"Cited: {BASES[content.basis]}" if content.basis else "Not checked"
+        self.provenance = f"{standing}. Source: {content.source}"
 
     def rows(self) -> Iterator[tuple[str, Line | None]]:
         """Each printed row, with the step that justifies it."""

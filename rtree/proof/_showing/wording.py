@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import NamedTuple
 
 import sympy as sp
@@ -24,6 +25,10 @@ class _Frame(NamedTuple):
     formula: str
     after: str = ""
     after_several: str = ""
+
+
+def _is_sentence(assumption: Relation) -> bool:
+    return not assumption.compares or isinstance(assumption.left, sp.Limit)
 
 
 @dataclass(frozen=True)
@@ -57,14 +62,16 @@ class Wording:
         ]
 
     def hypotheses(self, conditions: Conditions) -> list[str]:
-        """The assumptions that are no comparisons."""
-        return self.relations(
-            with_pairs_joined(x for x in conditions.assumptions if not x.compares)
-        )
+        """The assumptions that read as sentences."""
+        return self.relations(with_pairs_joined(filter(_is_sentence, conditions.assumptions)))
+
+    def comparisons(self, conditions: Conditions) -> list[str]:
+        """The other assumptions."""
+        return self.relations(filterfalse(_is_sentence, conditions.assumptions))
 
     def headline(self, conditions: Conditions) -> list[str]:
         """The parameters and comparisons, with "integer k >= 0; k >= 2" as "integer k >= 2"."""
-        parameters, assumptions = [], [each for each in conditions.assumptions if each.compares]
+        parameters, assumptions = [], list(filterfalse(_is_sentence, conditions.assumptions))
         for parameter in conditions.parameters:
             flags = parameter.flags
             for each in conditions.assumptions if flags.operator == ">=" else ():
