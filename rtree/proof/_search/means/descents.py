@@ -102,9 +102,8 @@ def by_insides(prover: Proves, goal: Goal, effort: int, like: Term) -> Step | No
 def _share(rest: Term, length: Term) -> Term:
     """``rest / length``, cancelled if that makes it defined for an empty range too."""
     quotient = rest / length
-    reduced = canonical(quotient) if quotient.size < 200 else quotient
-    divides = not any(
-        f.op == "pow" and f.args[1].op == "num" and f.args[1].value < 0
-        for f in parts(reduced, "mul")
-    )
-    return reduced if divides and not outermost(_is_average, rest) else quotient
+    if quotient.size > 200 or outermost(_is_average, rest):
+        return quotient
+    reduced = canonical(quotient)
+    powers = (f.args[1] for f in parts(reduced, "mul") if f.op == "pow")
+    return quotient if any(e.op == "num" and e.value < 0 for e in powers) else reduced

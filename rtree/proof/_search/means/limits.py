@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import lcm
 
 from rtree.proof._core.algebra import canonical, coefficients
@@ -69,18 +69,25 @@ def by_lateness(solver: Solves, goal: Goal, effort: int) -> Step | None:
     """Prove "eventually C" at a large n, once the conditions that it needs hold eventually."""
     n = fresh("n", goal.claim, *goal.facts)
     path = Path(solver, goal)
-    finder = _Finder(solver, path, n)
+    finder = _Finder(solver, path, n, squeezes=False)
     claim = body_at(goal.claim, n)
 
     def late() -> Goal:
         settled = (body_at(f, n) for f in path.goal.facts if f.op == "eventually")
         return path.goal.given(integer(n), ge(n, _START), *settled).asking(claim)
 
-    for needed in dict.fromkeys((*_conditions(solver, late()), *parts(claim, "and"))):
-        if needed.op in ("ge", "gt", "ne") and needed.has(n):
-            if solver.prove(late().asking(needed), GUESS) is None:
-                finder.settle(needed)
-    return path.close(effort) if path.advance("late", n, _START) else None
+    def settled(formulas: Iterable[Term]) -> Step | None:
+        for f in formulas:
+            if (
+                f.op in ("ge", "gt", "ne")
+                and f.has(n)
+                and not solver.prove(late().asking(f), GUESS)
+            ):
+                finder.settle(f)
+        last = Path(solver, path.goal)
+        return path.finish(last.close(effort)) if last.advance("late", n, _START) else None
+
+    return settled(dict.fromkeys(_conditions(solver, late()))) or settled(parts(claim, "and"))
 
 
 def _conditions(solver: Solves, goal: Goal) -> Iterator[Term]:
@@ -109,7 +116,8 @@ def _wild_parts(a: Term, n: Term) -> Iterator[tuple[Term, tuple[Term, Term]]]:
 class _Finder:
     """Adds to a path facts "lim a = L", for sequences a in the variable ``n``."""
 
-    def __init__(self, solver: Solves, path: Path, n: Term) -> None:
+    def __init__(self, solver: Solves, path: Path, n: Term, squeezes: bool = True) -> None:
+        self.squeezes = squeezes
         self.solver, self.path, self.n = solver, path, n
         self.found: dict[Term, Term | None] = {}
         self.depth = 0
@@ -301,6 +309,8 @@ class _Finder:
 
     def _squeezed(self, a: Term) -> Term | None:
         """Between bounds that the reasons give, or between one such bound and its limit."""
+        if not self.squeezes:
+            return None
         late = self.path.goal.given(integer(self.n), ge(self.n, _START)).asking(
             Term("ge", (a, ZERO))
         )

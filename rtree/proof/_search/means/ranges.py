@@ -23,6 +23,7 @@ from rtree.proof._core.terms import (
 )
 from rtree.proof._search.means.forms import as_term, bounds, is_whole, unknowns
 from rtree.proof._search.means.normal import is_finite_sum
+from rtree.proof._search.means.reasons import open_indices
 from rtree.proof._search.means.tactic import GUESS, LINEAR, TERMWISE, new_index
 from rtree.proof._search.path import Path
 
@@ -35,6 +36,9 @@ def add_declared(path: Path, *formulas: Term) -> None:
         if t.op in ("random", "apply"):
             path.use("the declared range", t, depth=GUESS)
             pending += [u for u in unknowns(*t.args[1:3]) if u not in pending]
+        elif t.op == "maximum":
+            for i in open_indices(formulas[0]):
+                path.use("a maximum is an upper bound", t, i, depth=GUESS)
 
 
 def add_averaged(path: Path, *formulas: Term) -> None:

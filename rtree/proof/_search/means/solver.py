@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from rtree.proof._core.algebra import same
+from rtree.proof._core.algebra import atoms, canonical, same
 from rtree.proof._core.rules import Goal, Step
 from rtree.proof._core.terms import JOINT, RELATIONS, ZERO, Invalid, Term, subterms
 from rtree.proof._search.means import (
@@ -343,6 +343,9 @@ class Solver:
             self.notes.undecided |= patient and failure is not None and failure.point is None
             return path.finish(proof)
 
+        if self.notes.patience == HASTY and patient and _has_free_average(path.goal.claim, facts):
+            self.notes.undecided = True
+            return None
         ranges.add_declared(path, *formulas)
         if averages and outermost(is_average, *formulas):
             if proof := answer(False):
@@ -376,6 +379,12 @@ def _from(path: Path, fact: Term, in_normal_form: bool) -> Step | None:
     linearise(path, facts=True)
     found = (follows(path.goal, f) for f in path.goal.facts[::-1] if f.op in RELATIONS)
     return path.finish(closes(path.goal, "immediate") or next(filter(None, found), None))
+
+
+def _has_free_average(claim: Term, facts: list[Term]) -> bool:
+    """Whether an equation has a mean or a sum that only its range could pin down."""
+    free = set(outermost(is_average, claim)) - set(outermost(is_average, *facts))
+    return claim.op == "eq" and any(t in atoms(canonical(claim.gap)) for t in free)
 
 
 def _most_telling(claim: Term, failures: list[Failure]) -> Failure:
