@@ -19,6 +19,10 @@ _running: list[Path] = []
 class RecallError(RuntimeError):
     """A recalled notebook could not be read, or one of its proof cells failed."""
 
+    def _render_traceback_(self) -> list[str]:
+        # The message names the notebook and the cell; the frames in between would only bury it.
+        return [f"RecallError: {self}"]
+
 
 def recall(notebook: str | os.PathLike[str]) -> ModuleType:
     """Check an earlier chapter's proofs again, silently, and return what they define.
@@ -94,7 +98,8 @@ def _run(path: Path, cells: list[CodeCell]) -> ModuleType:
                 with _silence():
                     exec(compile(cell.source, f"<{place}>", "exec"), vars(chapter))
             except Exception as error:
-                raise RecallError(f"{place}: {type(error).__name__}: {error}") from error
+                cause = error.with_traceback(None)
+                raise RecallError(f"{place}: {type(error).__name__}: {error}") from cause
     finally:
         _running.pop()
     return chapter

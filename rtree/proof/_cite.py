@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from rtree.proof._backing import read
+from rtree.proof._bad_input import InputValueError
+from rtree.proof._cited import TITLES
 from rtree.proof._core.theorem import Statement, assume
 from rtree.proof._obligations import (
     blaming,
@@ -67,8 +69,9 @@ def cite(
     names = names_of(written)
     free = set(for_all) if isinstance(for_all, list | tuple | set) else {for_all}
     for stranger in free - names.keys():
-        raise ValueError(f"for_all holds {stranger}, which does not occur in the statement")
+        raise InputValueError(f"for_all holds {stranger}, which does not occur in the statement")
     theorem = assume(Statement(read(relation), known), frozenset(names[each] for each in free))
+    TITLES[theorem] = name
     fixed = frozenset(names.keys() - free)
     return Result(
         Content(name, relation, assumptions, fixed, source=source, clause=clause), theorem

@@ -11,6 +11,7 @@ import sympy as sp
 
 from rtree.proof import _steps
 from rtree.proof._backing import beneath, read
+from rtree.proof._bad_input import InputTypeError, InputValueError
 from rtree.proof._core.graft import Value, graft
 from rtree.proof._core.terms import Term, num, var
 from rtree.proof._core.theorem import Premise, Statement, Theorem, names_in
@@ -24,6 +25,7 @@ from rtree.proof._obligations import (
     establish,
     establish_step,
     names_of,
+    question_of,
 )
 from rtree.proof._reader import Reader
 from rtree.proof._result import Result
@@ -52,7 +54,7 @@ def _step(operator: str, expression: Any, reasons: tuple[Any, ...]) -> Step:
         elif isinstance(reason, Result | SpecialCase):
             claims.append(reason.at({}))
         else:
-            raise TypeError(f"a reason must be a result or words, not {reason!r}")
+            raise InputTypeError(f"a reason must be a result or words, not {reason!r}")
     return Step(operator, as_expression(expression, "a line"), "; ".join(words), tuple(claims))
 
 
@@ -115,13 +117,13 @@ def derive(
     """
     check_text(name, "name")
     if not steps or len(steps) > MAX_STEPS or not all(isinstance(each, Step) for each in steps):
-        raise TypeError(f"give 1 to {MAX_STEPS} steps, each from equals, at_most or at_least")
+        raise InputTypeError(f"give 1 to {MAX_STEPS} steps, each from equals, at_most or at_least")
     if (
         isinstance(timeout, bool)
         or not isinstance(timeout, int | float)
         or not 0 < timeout < math.inf
     ):
-        raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}")
+        raise InputValueError(f"timeout must be a positive number of seconds, not {timeout!r}")
     lines = [as_expression(start, "start"), *(step.expression for step in steps)]
     statement = Relation(lines[0], _compose(name, steps), lines[-1])
     links = [Relation(a, s.operator, s.expression) for a, s in zip(lines, steps, strict=False)]
@@ -145,7 +147,7 @@ class _Chain:
         self.assumptions, self.timeout = assumptions, timeout
         self.known = check_assumptions(name, assumptions, Deadline(timeout))
         for number, link in enumerate(links, 1):
-            with blaming(f'"{plain_text(name)}", step {number}: '):
+            with blaming(f'"{plain_text(name)}", step {number}: ', step=number):
                 read(link)
         self.claim = read(statement)
 
@@ -157,15 +159,17 @@ class _Chain:
         symbol, start = _check_induction(induction)
         k, first = Reader().term(symbol), num(int(start))
         if k.value in names_in(*self.known):
-            raise ValueError(f"the assumptions must not mention {symbol}, the induction's variable")
+            raise InputValueError(
+                f"the assumptions must not mention {symbol}, the induction's variable"
+            )
         if not self.claim.has(k):
-            raise ValueError(f"{symbol} does not occur in {self.statement}")
+            raise InputValueError(f"{symbol} does not occur in {self.statement}")
         if any(k.value in reason.theorem.fixed for step in self.steps for reason in step.reasons):
-            raise ValueError(f"{symbol} is fixed by a cited fact, so it cannot be replaced")
+            raise InputValueError(f"{symbol} is fixed by a cited fact, so it cannot be replaced")
         require_ranges_survive([self.claim], {k.value: first})
         with self._blaming(f"base case {symbol} = {start}: "):
             at_first, before = (graft(self.claim, {k.value: Value(v)})[0] for v in (first, k - 1))
-            base = self._establish(Statement(at_first, self.known), _steps.attempt_step, at_first)
+            base = self._base_case(Statement(at_first, self.known))
         later = (*self.known, Term("ge", (k, first + 1)), before)
         proved = self._each_step(later, optional=1)
         m = var("index")
@@ -181,15 +185,20 @@ class _Chain:
         shown = Induction(symbol, start, (f"To show: {text(at_first)}.", *base.outline))
         return self._result(done.theorem, proved, shown)
 
+    def _base_case(self, base: Statement) -> Proved:
+        # Its proof uses no reason, but a counterexample must respect what the steps cite.
+        reasons = [reason for step in self.steps for reason in step.reasons]
+        question, deadline = question_of(base, self.statement, reasons), Deadline(self.timeout)
+        return establish(base, (), deadline, _steps.attempt_step, base.claim, question=question)
+
     def _blaming(self, place: str, step: int | None = None) -> Any:
-        return blaming(
-            f'"{plain_text(self.name)}", {place}', [*self.links, *self.assumptions], step
-        )
+        heading, link = f'"{plain_text(self.name)}", {place}', step and self.links[step - 1]
+        return blaming(heading, [*self.links, *self.assumptions], step, link or None)
 
     def _each_step(self, known: tuple[Term, ...], optional: int = 0) -> list[Proved]:
         proved = []
         for number, (link, step) in enumerate(zip(self.links, self.steps, strict=True), 1):
-            with self._blaming(f"step {number}: cannot show {link}\nReason: ", number):
+            with self._blaming(f"step {number}: ", number):
                 deadline = Deadline(self.timeout)
                 proved.append(establish_step(link, known, step.reasons, deadline, optional))
         return proved
@@ -241,8 +250,12 @@ def _compose(name: str, steps: tuple[Step, ...]) -> str:
     operator = "=="
     for number, step in enumerate(steps, 1):
         if {operator[0], step.operator[0]} == {"<", ">"}:
-            message = "the chain both rises and falls, so it does not compare its ends"
-            raise StepError(f'"{plain_text(name)}", step {number}: {message}', number)
+            message = (
+                "this step is not understood.\nThe chain both rises and falls, so it does not "
+                "compare its ends. Use at_most or at_least in one derivation, and not both."
+            )
+            heading = f'"{plain_text(name)}", step {number}: '
+            raise StepError(heading + message, number, kind="unreadable")
         if operator == "==" or step.operator in ("<", ">"):
             operator = step.operator
     return operator
@@ -253,7 +266,11 @@ def _check_induction(induction: Any) -> tuple[sp.Symbol, sp.Integer]:
     symbol, first = pair
     plain = symbol.__class__ is sp.Symbol
     if not (plain and symbol.is_integer and isinstance(first, int | sp.Integer)):
-        raise TypeError(f"induction must be (an integer symbol, an integer), not {induction!r}")
+        raise InputTypeError(
+            f"induction must be (an integer symbol, an integer), not {induction!r}"
+        )
     if symbol.is_nonpositive or (symbol.is_nonzero and not symbol.is_positive):
-        raise ValueError(f"the flags of {symbol} exclude values that the induction passes through")
+        raise InputValueError(
+            f"the flags of {symbol} exclude values that the induction passes through"
+        )
     return symbol, sp.Integer(first)

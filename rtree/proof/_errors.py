@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Literal
 
 import sympy as sp
 
+from rtree.proof._bad_input import about_float
 from rtree.proof._nodes import Information
+
+Kind = Literal["false", "undecided", "unreadable"]
 
 
 class StepError(Exception):
@@ -14,6 +17,8 @@ class StepError(Exception):
 
     Attributes
     ----------
+    kind : {"false", "undecided", "unreadable"}
+        Whether the step was shown false or undefined, may be true, or was not understood.
     step : int or None
         The number of the step, from 1; None when the assumptions or the base case are at fault.
     witness : dict or None
@@ -21,9 +26,14 @@ class StepError(Exception):
     """
 
     def __init__(
-        self, message: str, step: int | None = None, witness: dict[Any, Any] | None = None
+        self,
+        message: str,
+        step: int | None = None,
+        witness: dict[Any, Any] | None = None,
+        kind: Kind = "undecided",
     ) -> None:
         super().__init__(message)
+        self.kind = kind
         self.step = step
         self.witness = witness
 
@@ -46,7 +56,7 @@ def describe(e: Any) -> str:
 
 def why_unknown(e: Any) -> str:
     if isinstance(e, sp.Float):
-        return f"the float {e} is not exact; write it as a fraction, such as Rational(1, 10)"
+        return f"it holds {about_float(e)}"
     if isinstance(e, Information):
         return f"{e} is information, not a number"
     if e in (sp.oo, -sp.oo, sp.zoo, sp.nan, sp.I):

@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy as sp
 
+from rtree.proof._bad_input import InputTypeError, InputValueError
 from rtree.proof._nodes import ForEvery, Identical, Independent, Information, Variable
 from rtree.proof._notation import as_given
 from rtree.proof._written import as_expression, as_relation
@@ -18,11 +19,11 @@ def _is_family(thing: Any) -> bool:
 def _block(thing: Any) -> sp.Tuple:
     things = tuple(thing) if isinstance(thing, tuple | list) else (thing,)
     if not things:
-        raise ValueError("a tuple of things to take together must not be empty")
+        raise InputValueError("a tuple of things to take together must not be empty")
     if any(map(_is_family, things)) and not all(
         _is_family(t) and len(t.index) == 1 for t in things
     ):
-        raise ValueError(
+        raise InputValueError(
             f"a family has one index here, and goes only with other families: {things}"
         )
     return sp.Tuple(
@@ -36,9 +37,9 @@ def _block(thing: Any) -> sp.Tuple:
 def _sides(things: tuple[Any, ...], given: Any) -> tuple[sp.Tuple, sp.Tuple]:
     blocks = sp.Tuple(*map(_block, things))
     if len(blocks) < 2 and not (blocks and _is_family(blocks[0][0])):
-        raise ValueError("give a family, or at least two random variables")
+        raise InputValueError("give a family, or at least two random variables")
     if len(set(blocks)) < len(blocks):
-        raise ValueError(f"one thing is listed twice in {things}")
+        raise InputValueError(f"one thing is listed twice in {things}")
     return blocks, sp.Tuple(*as_given(given))
 
 
@@ -64,7 +65,7 @@ def identically_distributed(*things: Any, given: Any = ()) -> Any:
     """The hypothesis that `things` all have one law, given `given`. See `independent`."""
     blocks, known = _sides(things, given)
     if len(set(map(len, blocks))) > 1 or any(isinstance(t, Information) for b in blocks for t in b):
-        raise ValueError("things with one law are random variables, or tuples of equally many")
+        raise InputValueError("things with one law are random variables, or tuples of equally many")
     return Identical(blocks, known)
 
 
@@ -93,5 +94,7 @@ def for_every(symbols: Any, relation: Any) -> Any:
         or len(set(symbols)) < len(symbols)
         or any(type(s) is not sp.Symbol for s in symbols)
     ):
-        raise TypeError(f"symbols must be a symbol or a tuple of distinct ones, not {symbols!r}")
+        raise InputTypeError(
+            f"symbols must be a symbol or a tuple of distinct ones, not {symbols!r}"
+        )
     return ForEvery(sp.Tuple(*symbols), as_relation(relation, "relation").relational())

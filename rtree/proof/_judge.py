@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from flint import arb, fmpq
+import sympy as sp
 
 from rtree.proof._certificate import outline
 from rtree.proof._core.domain import decided
 from rtree.proof._core.flags import UNREAD, flag_names
+from rtree.proof._core.graft import Value, graft
 from rtree.proof._core.numbers import Point, Undefined, Unsure, precision
 from rtree.proof._core.rules import Goal, Step
-from rtree.proof._core.terms import FALSE, Term, tidy
+from rtree.proof._core.terms import FALSE, RELATIONS, Term, tidy, var
 from rtree.proof._core.theorem import Statement
 from rtree.proof._refutation import is_conventional
 from rtree.proof._search.decide import Case, Witness
@@ -20,8 +21,13 @@ from rtree.proof._search.hints import to_sympy
 from rtree.proof._search.path import Path
 from rtree.proof._search.prover import Prover
 from rtree.proof._search.witness import Exact
+from rtree.proof._sides import both_sides
 from rtree.proof._text import label, text
 
+CONTRADICTION = (
+    "The assumptions contradict each other, so the statement says nothing. "
+    "Check them and the flags of the symbols."
+)
 ADVICE = "Try splitting it into smaller steps, or stating the range of each symbol."
 
 
@@ -34,8 +40,13 @@ class Outcome(NamedTuple):
     witness: dict[str, Any] | None = None
 
 
-def judge(statement: Statement, flags: Mapping[str, Mapping[str, bool]]) -> Outcome:
-    """``flags`` holds all of SymPy's flags for each name, since a point must have them too."""
+def judge(
+    statement: Statement, flags: Mapping[str, Mapping[str, bool]], written_as: type = object
+) -> Outcome:
+    """``flags`` holds all of SymPy's flags for each name, since a point must have them too.
+
+    ``written_as`` is the type of the reader's relation, which tells its left side from its right.
+    """
     root = statement.goal()
     path = Path(Prover(), root)
     for number in range(len(root.standing)):
@@ -52,7 +63,9 @@ def judge(statement: Statement, flags: Mapping[str, Mapping[str, bool]]) -> Outc
         return Outcome(objection)
     if isinstance(found, Witness):
         witness = {x.value: to_sympy(value, {}) for x, value in point.items()}
-        return Outcome(explain(statement.claim, found), witness=witness)
+        sides = statement.claim.args if issubclass(written_as, sp.Rel) else ()
+        sides = sides[::-1] if written_as in (sp.Le, sp.Lt) else sides
+        return Outcome(explain(statement.claim, found, sides), witness=witness)
     if objection := _doubtful_assumption(statement):
         return Outcome(objection)
     reason = "It holds wherever the assumptions do."
@@ -84,10 +97,7 @@ def _doubtful_assumption(statement: Statement) -> str | None:
 
 def why_no_example(case: Case) -> str:
     if case.prover.attempt(Goal(case.facts, FALSE), 2, 300):
-        return (
-            "The assumptions contradict each other, so the statement says nothing. "
-            "Check them and the flags of the symbols."
-        )
+        return CONTRADICTION
     return (
         "No point that meets the assumptions was found, so they may contradict each other. "
         "Try simpler assumptions."
@@ -108,13 +118,12 @@ def _needs(subject: str, condition: Term) -> str:
     )
 
 
-def explain(claim: Term, witness: Witness) -> str:
+def explain(claim: Term, witness: Witness, sides: tuple[Term, ...] = ()) -> str:
+    """``sides`` are the reader's left and right, if the claim is one comparison."""
     point, truth = witness
-    where = (
-        "At " + ", ".join(f"{text(x)} = {text(v)}" for x, v in sorted(point.items())) + ", "
-        if point
-        else ""
-    )
+    shown, legend = _told_apart(sorted(point))
+    values = ", ".join(f"{shown[x]} = {text(v)}" for x, v in sorted(point.items()))
+    where = f"At {values}, " if point else ""
     what = (
         "the relation is false" if truth is False else "a side is undefined, divergent or not real"
     )
@@ -122,31 +131,34 @@ def explain(claim: Term, witness: Witness) -> str:
         try:
             at = Point({x: Point({}).value(v) for x, v in point.items()}, "empty")
             if truth is None:
-                for side in claim.args if claim.op in ("ge", "gt", "eq", "ne") else ():
+                for side in claim.args if claim.op in RELATIONS else ():
                     at.value(side)
-            elif claim.op in ("ge", "gt", "eq", "ne"):
-                what += f": {_sides(at, claim)}"
+            elif sides:
+                what += f": {both_sides(*map(at.value, sides))}"
         except Undefined as error:
             if isinstance(error.args[0], Term):
-                what = f"{text(error.args[0])} is undefined or not real"
+                renamed = {x.value: Value(var(name)) for x, name in shown.items()}
+                what = f"{text(graft(error.args[0], renamed)[0])} is undefined or not real"
         except Unsure:
             pass
-    sentence = f"{where}{what}."
-    return sentence if where or not what.startswith(("the ", "a ")) else sentence.capitalize()
+    if not where and what.startswith(("the ", "a ")):
+        what = what[0].upper() + what[1:]
+    return f"{where}{what}.{legend}"
 
 
-def _sides(at: Point, claim: Term) -> str:
-    a, b = (at.value(side) for side in claim.args)
-    if arb(a - b).contains(0):
-        return f"both sides are {_decimal(a)}"
-    low, high = (a, b) if a < b else (b, a)
-    if _decimal(low) == _decimal(high):
-        return f"the sides are near {_decimal(a)} and differ by {_decimal(high - low)}"
-    return f"it compares {_decimal(low)} with {_decimal(high)}"
+def _told_apart(symbols: Iterable[Term]) -> tuple[dict[Term, str], str]:
+    """A label for each symbol, with primes where they would be alike, and what those mean."""
+    shown: dict[Term, str] = {}
+    labels = {x: label(x.value) for x in symbols}
+    for x, name in labels.items():
+        while name in shown.values() or (name != labels[x] and name in labels.values()):
+            name += "'"
+        shown[x] = name
+    alike = [x for x in labels if list(labels.values()).count(labels[x]) > 1]
+    meanings = ", ".join(f"{shown[x]} is the {labels[x]} that is {_flags(x)}" for x in alike)
+    return shown, f" Different symbols share a label: {meanings}." * bool(alike)
 
 
-def _decimal(v: Any) -> str:
-    if isinstance(v, fmpq) and v.height_bits() < 30:
-        return str(v)
-    written = arb(v).str(6, radius=False)
-    return written if len(written) < 40 else "a number of extreme size"
+def _flags(x: Term) -> str:
+    flags = " and ".join(flag_names(x.value)) or "any real number"
+    return flags.replace("!", "not ").replace(UNREAD, "otherwise restricted")

@@ -9,6 +9,8 @@ import sympy as sp
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.logic.boolalg import Boolean
 
+from rtree.proof._bad_input import InputValueError
+
 OPERATORS = ("==", "!=", "<=", "<", ">=", ">")
 # Filled by rtree.proof._showing, which imports this module.
 PRINTERS: dict[str, Callable[..., str]] = {}
@@ -57,7 +59,7 @@ class Variable(_Labelled):
     def __getitem__(self, index: Any) -> Member:
         indices = index if isinstance(index, tuple) else (index,)
         if len(indices) != len(self.index):
-            raise ValueError(f"{self} takes {len(self.index)} indices, not {len(indices)}")
+            raise InputValueError(f"{self} takes {len(self.index)} indices, not {len(indices)}")
         return Member(self, *(sp.sympify(each, strict=True) for each in indices))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import sympy as sp
 from sympy.core.relational import Relational
 
+from rtree.proof._bad_input import InputTypeError, InputValueError
 from rtree.proof._nodes import (
     Expectation,
     Information,
@@ -37,18 +38,18 @@ def as_given(given: Any) -> list[Any]:
     """Things to condition on, in a fixed order."""
     for each in _several(given):
         if not isinstance(each, Variable | Member | Information):
-            raise TypeError(f"given must hold random variables or information, not {each!r}")
+            raise InputTypeError(f"given must hold random variables or information, not {each!r}")
     return sorted(set(_several(given)), key=cmp_to_key(sp.Basic.compare))
 
 
 def _check_information(known_to: Any) -> Information | None:
     if known_to is not None and not isinstance(known_to, Information):
-        raise TypeError(f"known_to must come from information(...), not {known_to!r}")
+        raise InputTypeError(f"known_to must come from information(...), not {known_to!r}")
     larger, depth = known_to, 0
     while larger is not None:
         larger, depth = larger.known_to, depth + 1
     if depth >= MAX_DEPTH:
-        raise ValueError(f"known_to is nested more than {MAX_DEPTH} deep, the limit")
+        raise InputValueError(f"known_to is nested more than {MAX_DEPTH} deep, the limit")
     return known_to
 
 
@@ -110,19 +111,19 @@ def random_variable(
     low, high = as_expression(low, "low"), as_expression(high, "high")
     for name, end in (("low", low), ("high", high)):
         if any(isinstance(node, Variable) for node in nodes(end)):
-            raise ValueError(f"{name} must not involve a random variable, as {end} does")
+            raise InputValueError(f"{name} must not involve a random variable, as {end} does")
         if any(node in (sp.oo, -sp.oo, sp.zoo, sp.nan) for node in nodes(end)):
-            raise ValueError(f"{name} must be finite: every random variable here is bounded")
+            raise InputValueError(f"{name} must be finite: every random variable here is bounded")
     try:
         least = Reader().term(low)
     except Unsupported as error:
-        raise ValueError(f"low cannot be read: {error}") from None
+        raise InputValueError(f"low cannot be read: {error}") from None
     if integer and not is_whole(least):
-        raise ValueError(f"low must be an integer when the variable is, not {low}")
+        raise InputValueError(f"low must be an integer when the variable is, not {low}")
     index, depends_on = _several(index), _several(depends_on)
     for role, symbols in (("index", index), ("depends_on", (*index, *depends_on))):
         if len(set(symbols)) < len(symbols) or not all(map(_is_index, symbols)):
-            raise TypeError(f"{role} must be distinct integer symbols, not {symbols}")
+            raise InputTypeError(f"{role} must be distinct integer symbols, not {symbols}")
     return Variable(
         check_text(label, "label"),
         low=low,
@@ -230,7 +231,7 @@ def maximum(quantity: Any, limits: Any) -> Any:
     maximum(X[i], (i, 1, n))
     """
     if len(_several(limits)) != 3 or not _is_index(limits[0]):
-        raise TypeError(f"limits must be (an integer symbol, first, last), not {limits!r}")
+        raise InputTypeError(f"limits must be (an integer symbol, first, last), not {limits!r}")
     ends = (as_expression(end, "a limit") for end in limits[1:])
     return Maximum(as_expression(quantity, "quantity"), sp.Tuple(limits[0], *ends))
 
@@ -259,7 +260,7 @@ def substituted(quantity: Any, values: Any) -> Any:
     (c, k, 2*m)
     """
     if not isinstance(values, Mapping) or not all(type(each) is sp.Symbol for each in values):
-        raise TypeError(f"values must be a dict of symbols and their values, not {values!r}")
+        raise InputTypeError(f"values must be a dict of symbols and their values, not {values!r}")
     quantity = as_expression(quantity, "quantity")
     for symbol, value in values.items():
         quantity = Substituted(quantity, symbol, as_expression(value, f"the value of {symbol}"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import sympy as sp
@@ -12,40 +13,48 @@ import sympy as sp
 from rtree.proof import _showing, _steps, _worker
 from rtree.proof._backing import read
 from rtree.proof._checking import checked
+from rtree.proof._cited import facts_under
+from rtree.proof._core.flags import UNREAD, flag_names
 from rtree.proof._core.terms import TRUE, Invalid, Term
 from rtree.proof._core.theorem import Premise, Statement, Theorem
+from rtree.proof._countermodels.question import Question
 from rtree.proof._errors import StepError, Unsupported
 from rtree.proof._gates import FlaggedReader, doubtful_index
+from rtree.proof._judge import CONTRADICTION
 from rtree.proof._reader import MAX_NODES, Reader
+from rtree.proof._refusals import Unproved, out_of_time, refusal
 from rtree.proof._showing import plain_text
 from rtree.proof._special_case import SpecialCase, name_of
 from rtree.proof._worker import Deadline
 from rtree.proof._written import BINDERS, Relation, nodes
 
 
-class Unproved(Exception):
-    """A statement got no certificate. The message says why."""
-
-    def __init__(self, message: str, witness: dict[str, Any] | None = None) -> None:
-        super().__init__(message)
-        self.witness = witness
-
-
 @contextmanager
 def blaming(
-    heading: str, written: Sequence[Relation] = (), step: int | None = None
+    heading: str,
+    written: Sequence[Relation] = (),
+    step: int | None = None,
+    link: Relation | None = None,
 ) -> Iterator[None]:
-    """Turn any refusal into a StepError that starts with the heading."""
+    """Turn any refusal into a StepError: the heading, which kind of failure it is, and why."""
     try:
         yield
-    except (Unproved, Unsupported, Invalid, _worker.GaveUp) as error:
-        values = getattr(error, "witness", None)
-        things = {name: thing for thing, name in names_of(written).items()} if values else {}
-        witness = values and {things.get(n) or sp.Symbol(n): v for n, v in values.items()}
-        why = str(error) if isinstance(error, Unproved) else plain_text(str(error))
-        raise StepError(f"{heading}{why.rstrip('.')}.", step, witness) from None
+        return
+    except Unproved as error:
+        failure = error
+    except _worker.GaveUp as error:
+        failure = out_of_time(str(error), None, ())
+    except (Unsupported, Invalid) as error:
+        why = str(error).rstrip(".")
+        failure = Unproved(f"The checker cannot read it: {why}.", kind="unreadable")
     except RecursionError:
-        raise StepError(f"{heading}it is nested too deeply to check.", step) from None
+        failure = Unproved("It is nested too deeply to check.", kind="unreadable")
+    values = failure.witness
+    things = {name: thing for thing, name in names_of(written).items()} if values else {}
+    witness = values and {things.get(n) or sp.Symbol(n): v for n, v in values.items()}
+    verdict = f"{'this step' if step else 'this'} {failure.verdict}"
+    verdict += f": {link}" if link else "."
+    raise StepError(f"{heading}{verdict}\n{failure}", step, witness, failure.kind) from None
 
 
 def names_of(written: Sequence[Relation]) -> dict[Any, str]:
@@ -60,7 +69,7 @@ def check_labels(name: str, written: Sequence[Relation]) -> None:
     try:
         _showing.check_labels(name, [each.sides for each in written])
     except _showing.LabelClash as clash:
-        raise StepError(str(clash)) from None
+        raise StepError(f"{clash}. Give one another label.", kind="unreadable") from None
 
 
 @dataclass(frozen=True)
@@ -77,26 +86,24 @@ def establish(
     *hints: Any,
     own: Sequence[Premise] = (),
     optional: int = 0,
+    question: Question | None = None,
 ) -> Proved:
     """The theorem, from premises of the derivation's ``own`` and from the reader's reasons.
 
-    The last ``optional`` assumptions are treated as reasons, so that their use shows.
+    The last ``optional`` assumptions are treated as reasons, so that their use shows. Without a
+    ``question``, a failure is never called false.
     """
     offered = (*own, *(reason.premise for reason in reasons))
     goal = statement.goal(offered)
     count = len(goal.standing)
     numbers = (*range(count - optional, count), *range(len(offered)))
-    attempt = _worker.ask(job, goal, *hints, numbers, deadline=deadline)
+    job = partial(job, question=question) if question else job
+    try:
+        attempt = _worker.ask(job, goal, *hints, numbers, deadline=deadline)
+    except _worker.GaveUp as error:
+        raise out_of_time(str(error), question, reasons) from None
     if attempt.certificate is None:
-        names = dict(enumerate((reason.result.name for reason in reasons), len(own)))
-        notes = (
-            f'Note: "{names[n]}" does not apply, as {why}'
-            for n, why in attempt.obstacles
-            if n in names
-        )
-        raise Unproved(
-            ".\n".join(map(plain_text, [attempt.words, *dict.fromkeys(notes)])), attempt.witness
-        )
+        raise refusal(attempt, question, reasons, len(own))
     theorem = checked(statement, offered, attempt.certificate, deadline)
     return Proved(theorem, tuple(attempt.words.splitlines()))
 
@@ -112,7 +119,24 @@ def establish_step(
     cases = cases_for(written, reasons)
     _check_indices(written, assumptions, cases, deadline)
     statement = Statement(claim, assumptions)
-    return establish(statement, cases, deadline, _steps.attempt_step, claim, optional=optional)
+    question = question_of(statement, written, reasons)
+    job = _steps.attempt_step
+    return establish(statement, cases, deadline, job, claim, optional=optional, question=question)
+
+
+def question_of(
+    statement: Statement, written: Relation, reasons: Sequence[SpecialCase]
+) -> Question:
+    """What a counterexample to the statement, which comes from ``written``, must respect."""
+    flags = {
+        name: dict(
+            thing.assumptions0 if isinstance(thing, sp.Symbol) else thing.default_assumptions
+        )
+        for thing, name in names_of([written]).items()
+        if UNREAD in flag_names(name)
+    }
+    swapped = "<" in written.operator
+    return Question(statement.claim, statement.assumptions, facts_under(reasons), swapped, flags)
 
 
 def cases_for(written: Relation, reasons: Sequence[SpecialCase]) -> list[SpecialCase]:
@@ -138,16 +162,26 @@ def _check_indices(
             _check_defined(
                 read(written, FlaggedReader(4 * MAX_NODES)), assumptions, cases, deadline
             )
-        except Unproved as failure:
-            raise Unproved(f"the flags of {index} must hold over its range, or {failure}") from None
+        except Unproved:
+            _check_defined(read(written), assumptions, cases, deadline, written)
+            raise Unproved(
+                f"The flags of {index} must hold over its range, since SymPy may have used them "
+                "to simplify. Use a symbol without those flags.",
+                kind="unreadable",
+            ) from None
 
 
 def _check_defined(
-    claim: Term, assumptions: tuple[Term, ...], cases: list[SpecialCase], deadline: Deadline
+    claim: Term,
+    assumptions: tuple[Term, ...],
+    cases: list[SpecialCase],
+    deadline: Deadline,
+    written: Relation | None = None,
 ) -> None:
     itself = Term("and", tuple(Term("eq", (side, side)) for side in claim.args))
     if (statement := Statement(itself, assumptions)).goal().claim is not TRUE:
-        establish(statement, cases, deadline, _steps.attempt_step, itself)
+        question = question_of(statement, written, cases) if written else None
+        establish(statement, cases, deadline, _steps.attempt_step, itself, question=question)
 
 
 def check_defined(written: Relation, assumptions: tuple[Term, ...], deadline: Deadline) -> None:
@@ -155,7 +189,7 @@ def check_defined(written: Relation, assumptions: tuple[Term, ...], deadline: De
     claim = read(written)
     _check_indices(written, assumptions, [], deadline)
     if written.compares and not any(isinstance(node, sp.Limit) for node in nodes(written.sides)):
-        _check_defined(claim, assumptions, [], deadline)
+        _check_defined(claim, assumptions, [], deadline, written)
 
 
 def check_assumptions(
@@ -164,11 +198,11 @@ def check_assumptions(
     """The assumptions, read, if each is defined given those before and all can hold at once."""
     known: tuple[Term, ...] = ()
     for assumption in assumptions:
-        with blaming(f'"{plain_text(name)}", assumption {assumption}: '):
+        with blaming(f'"{plain_text(name)}", assumption {assumption}: ', assumptions):
             check_defined(assumption, known, deadline)
             known += (read(assumption),)
     with blaming(f'"{plain_text(name)}", assumptions: '):
         goal = Statement(TRUE, known).goal()
         if known and (why := _worker.ask(_steps.why_inconsistent, goal, deadline=deadline)):
-            raise Unproved(why)
+            raise Unproved(why, kind="false" if why == CONTRADICTION else "undecided")
     return known

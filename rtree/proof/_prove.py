@@ -53,7 +53,7 @@ def prove(relation: Any, assuming: Any = (), *, timeout: float = 10) -> Verdict:
     try:
         statement = read(relation, assuming, reader)
         flags = {name: symbol.assumptions0 for symbol, name in reader.names.items()}
-        outcome = _worker.ask(judge, statement, flags, deadline=deadline)
+        outcome = _worker.ask(judge, statement, flags, type(relation), deadline=deadline)
         if outcome.certificate is not None:
             checked(statement, (), outcome.certificate, deadline)
             certificate = Certificate(statement, outcome.certificate, outcome.outline)

@@ -12,6 +12,7 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import UndefinedFunction
 
+from rtree.proof._bad_input import InputTypeError, InputValueError
 from rtree.proof._core.flags import UNREAD, flag_names
 from rtree.proof._core.graft import Value, graft
 from rtree.proof._core.terms import Invalid, Term, subterms, var
@@ -58,7 +59,7 @@ class SpecialCase:
 
     def at(self, values: Mapping[Any, Any]) -> SpecialCase:
         if not isinstance(values, Mapping):
-            raise TypeError(f"at() takes a dict of symbols and their values, not {values!r}")
+            raise InputTypeError(f"at() takes a dict of symbols and their values, not {values!r}")
         try:
             read = {self._target(thing): _value(thing, value) for thing, value in values.items()}
             require_ranges_survive(self.formulas, read)
@@ -68,9 +69,9 @@ class SpecialCase:
             special.premise.schema()
         except (Invalid, Unsupported) as error:
             targets = ", ".join(map(str, values))
-            raise ValueError(f"{targets} cannot be replaced so: {error}") from None
+            raise InputValueError(f"{targets} cannot be replaced so: {error}") from None
         except RecursionError:
-            raise ValueError("the special case is nested too deeply") from None
+            raise InputValueError("the special case is nested too deeply") from None
         return special
 
     def put(self, values: Mapping[str, Value]) -> SpecialCase:
@@ -87,21 +88,23 @@ class SpecialCase:
     def _target(self, thing: Any) -> str:
         name = name_of(thing)
         if name is None or name not in names_in(*self.formulas):
-            raise ValueError(f'{thing} does not occur in "{self.result.name}"')
+            raise InputValueError(f'{thing} does not occur in "{self.result.name}"')
         if name in self.theorem.fixed:
-            raise ValueError(f"{thing} is fixed by a cited fact, so it cannot be replaced")
+            raise InputValueError(f"{thing} is fixed by a cited fact, so it cannot be replaced")
         if isinstance(thing, Information):
-            raise ValueError(f"{thing} is information, which cannot be replaced")
+            raise InputValueError(f"{thing} is information, which cannot be replaced")
         if UNREAD in flag_names(name):
-            raise ValueError(f"{thing} has flags other than its sign, its parity and `integer`")
+            raise InputValueError(
+                f"{thing} has flags other than its sign, its parity and `integer`"
+            )
         return name
 
     def _check_constant(self, name: str, value: Term) -> None:
         if "integer" in flag_names(name) and not is_whole(value, _PARAMETERS):
-            raise ValueError(f"{label(name)} is an integer, and its value may not be")
+            raise InputValueError(f"{label(name)} is an integer, and its value may not be")
         claim = self.formulas[0]
         if value.random and name in claim.free and claim.random and not is_whole(value):
-            raise ValueError(f"{label(name)} is a constant here, and its value is random")
+            raise InputValueError(f"{label(name)} is a constant here, and its value is random")
 
 
 def require_ranges_survive(formulas: list[Term], values: Mapping[str, Any]) -> None:
@@ -110,7 +113,9 @@ def require_ranges_survive(formulas: list[Term], values: Mapping[str, Any]) -> N
         if t.op == "random" and t.value not in values:
             indices = frozenset().union(*(index.free for index in t.args[3:]))
             for name in (t.args[1].free | t.args[2].free) - indices & values.keys():
-                raise ValueError(f"{label(name)} bounds {label(t.value)}: replace both or neither")
+                raise InputValueError(
+                    f"{label(name)} bounds {label(t.value)}: replace both or neither"
+                )
 
 
 _MAX_PARAMETERS = 20
@@ -130,7 +135,7 @@ def _value(thing: Any, value: Any) -> Value:
     elif isinstance(value, sp.Lambda):
         symbols, body = tuple(value.variables), as_expression(value.expr, role)
     else:
-        raise TypeError(f"{role} must be a Lambda{' or a family' * is_family}, not {value!r}")
+        raise InputTypeError(f"{role} must be a Lambda{' or a family' * is_family}, not {value!r}")
     symbols = (*symbols, *hidden)
     parameters = tuple(var(f"argument {place}") for place in range(len(symbols)))
     return Value(Reader().term(body, scope=dict(zip(symbols, parameters, strict=True))), parameters)

@@ -3,32 +3,33 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rtree.proof._certificate import outline
-from rtree.proof._core.domain import decided
-from rtree.proof._core.rules import Goal, Step
-from rtree.proof._core.terms import FALSE, TRUE, Term, parts, tidy
+from rtree.proof._core.domain import decided, holds
+from rtree.proof._core.rules import Goal, Step, check
+from rtree.proof._core.terms import FALSE, TRUE, Invalid, Term, parts, tidy
 from rtree.proof._core.theorem import Statement
+from rtree.proof._countermodels.question import Question, Refutation
+from rtree.proof._countermodels.refuter import Refuter
 from rtree.proof._judge import why_no_example
 from rtree.proof._search.decide import Case
-from rtree.proof._search.hints import to_sympy
 from rtree.proof._search.means import chains, ranges
-from rtree.proof._search.means.forms import is_average, unknowns
+from rtree.proof._search.means.forms import unknowns
 from rtree.proof._search.means.numbers import abstracted
 from rtree.proof._search.means.solver import Solver
-from rtree.proof._search.means.tactic import MAIN, SIDE, Failure, Notes
+from rtree.proof._search.means.tactic import MAIN, SIDE, Notes
 from rtree.proof._search.path import Path
-from rtree.proof._text import text
 
 
 class Attempt(NamedTuple):
     """A certificate, for the caller to check, with its outline; or why there is none."""
 
     certificate: Step | None
-    words: str
-    witness: dict[str, Any] | None = None  # by the names of symbols and random variables
-    obstacles: tuple[tuple[int, str], ...] = ()  # a reason's number, and why it does not apply
+    words: str = ""
+    refutation: Refutation | None = None
+    undefined_without: Term | None = None  # a condition of definedness that was not shown
+    obstacles: tuple[tuple[int, Term | None], ...] = ()  # a reason's number, and what it lacks
 
 
 def begin(goal: Goal, reasons: tuple[int, ...]) -> tuple[Solver, Path]:
@@ -42,25 +43,44 @@ def begin(goal: Goal, reasons: tuple[int, ...]) -> tuple[Solver, Path]:
     return solver, path
 
 
-def attempt_step(goal: Goal, claim: Term, reasons: tuple[int, ...]) -> Attempt:
-    """Prove the goal of a statement with this claim."""
+def attempt_step(
+    goal: Goal, claim: Term, reasons: tuple[int, ...], question: Question | None = None
+) -> Attempt:
+    """Prove the goal of a statement with this claim. Given the ``question``, try to refute it."""
     solver, path = begin(goal, reasons)
+    refuter = question and Refuter(question, path.goal, partial(_proves, goal, reasons))
+
+    def is_false() -> bool:
+        return refuter is not None and refuter.at_a_glance(_hint(solver.notes))
+
     domain = tidy(decided(claim))
     for part in parts(domain, "and"):
-        if solver.persist(partial(solver.prove, path.goal.asking(part), SIDE)) is None:
-            return _refusal(solver.notes, part, "a line may be undefined: ")
+        if solver.persist(partial(solver.prove, path.goal.asking(part), SIDE), is_false) is None:
+            return _refusal(solver.notes, refuter, part)
     last = parts(goal.claim, "and")[-1]
     effort = SIDE if last in parts(domain, "and") else MAIN
-    if proof := solver.persist(partial(solver.prove, path.goal, effort)):
+    if proof := solver.persist(partial(solver.prove, path.goal, effort), is_false):
         return Attempt(path.finish(proof), outline(path.goal, proof))
-    return _refusal(solver.notes, claim, "")
+    return _refusal(solver.notes, refuter)
+
+
+def _proves(goal: Goal, reasons: tuple[int, ...], claim: Term) -> bool:
+    """Whether another claim follows from the same reasons, in haste, by the kernel's check."""
+    try:
+        other = goal.asking(tidy(holds(claim)))
+        solver, path = begin(other, reasons)
+        if proof := path.finish(solver.prove(path.goal, MAIN)):
+            check(other, proof)
+    except Invalid:
+        return False
+    return proof is not None
 
 
 def attempt_chain(goal: Goal, turned: tuple[bool, ...], reasons: tuple[int, ...]) -> Attempt:
     solver, path = begin(goal, reasons)
     solver.reasons = reasons[len(turned) :]
     proof = path.finish(solver.persist(partial(chains.by_links, solver, path.goal, turned)))
-    return Attempt(proof, "") if proof else _refusal(solver.notes, goal.claim, "")
+    return Attempt(proof) if proof else _refusal(solver.notes)
 
 
 def attempt_induction(
@@ -69,32 +89,18 @@ def attempt_induction(
     solver, path = begin(goal, reasons)
     attempt = partial(chains.by_induction, solver, path.goal, tidy(claim), k, first)
     proof = path.finish(solver.persist(attempt))
-    return Attempt(proof, "") if proof else _refusal(solver.notes, goal.claim, "")
+    return Attempt(proof) if proof else _refusal(solver.notes)
 
 
-def _refusal(notes: Notes, claim: Term, preface: str) -> Attempt:
-    failure = notes.failure or Failure(claim)
-    if failure.claim is FALSE:
-        failure = failure._replace(claim=claim, point={})
-    obstacles = tuple((n, describe(f) if f else "") for n, f in sorted(notes.obstacles.items()))
-    witness = None
-    if failure.point is not None and not any(map(is_average, failure.point)):
-        named = {t.value if len(t.args) in (0, 3) else text(t): v for t, v in failure.point.items()}
-        witness = {name: to_sympy(value, {}) for name, value in named.items()}
-    return Attempt(None, preface + describe(failure), witness, obstacles)
+def _hint(notes: Notes) -> dict[Term, Term]:
+    """A tactic's point refutes only what that tactic made of the step, so it is no witness."""
+    return (notes.failure and notes.failure.point) or {}
 
 
-def describe(failure: Failure) -> str:
-    claim, point, inside = failure
-    where = "inside the expectation, sum or integral, " * inside
-    if claim.op == "not" and claim.args[0].op == "forall":
-        return "what is averaged was not shown to be bounded"
-    if point is None:
-        return f"{where}the checker could not decide {text(claim)}"
-    place = ", ".join(sorted(f"{text(t)} = {text(value)}" for t, value in point.items()))
-    if any(map(is_average, point)):
-        return f"{where}what is known allows {place}, where {text(claim)} fails"
-    return f"{where}{text(claim)} is false" + (f" at {place}" if place else "")
+def _refusal(notes: Notes, refuter: Refuter | None = None, unshown: Term | None = None) -> Attempt:
+    obstacles = tuple((n, f.claim if f else None) for n, f in sorted(notes.obstacles.items()))
+    found = refuter.at_length(_hint(notes), defined=unshown is None) if refuter else None
+    return Attempt(None, "", found, unshown, obstacles)
 
 
 def why_inconsistent(goal: Goal) -> str | None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import sympy as sp
 from sympy.core.relational import Relational
 
+from rtree.proof._bad_input import InputTypeError, InputValueError, about_float
 from rtree.proof._nodes import (
     PRINTERS,
     ForEvery,
@@ -65,15 +66,15 @@ def as_expression(value: Any, role: str) -> sp.Expr:
     except sp.SympifyError:
         expression = None
     if not isinstance(expression, sp.Expr):
-        raise TypeError(f"{role} must be a SymPy expression or an integer, not {value!r}")
+        raise InputTypeError(f"{role} must be a SymPy expression or an integer, not {value!r}")
     _check_size(expression, role)
     for node in nodes(expression):
         if isinstance(node, sp.Float):
-            raise TypeError(f"{role} holds the float {node}: use an exact Rational")
+            raise InputTypeError(f"{role} holds {about_float(node)}")
         if isinstance(node, sp.Piecewise):
-            raise TypeError(f"{role} holds a Piecewise: write it with indicator(...)")
+            raise InputTypeError(f"{role} holds a Piecewise: write it with indicator(...)")
         if isinstance(node, BINDERS) and any(len(limit) != 3 for limit in node.limits):
-            raise ValueError(f"{role} holds {node}, which lacks a limit")
+            raise InputValueError(f"{role} holds {node}, which lacks a limit")
     return expression
 
 
@@ -83,31 +84,31 @@ def _check_size(expression: sp.Basic, role: str) -> None:
     while pending:
         node, depth, names = pending.pop()
         if depth > MAX_DEPTH:
-            raise ValueError(f"{role} is nested more than {MAX_DEPTH} deep, the limit")
+            raise InputValueError(f"{role} is nested more than {MAX_DEPTH} deep, the limit")
         if names > MAX_NAMES:
-            raise ValueError(f"{role} has names nested more than {MAX_NAMES} deep, the limit")
+            raise InputValueError(f"{role} has names nested more than {MAX_NAMES} deep, the limit")
         if isinstance(node, Named):
             pending.append((node.meaning, depth, names + 1))
         elif (count := count + 1) > MAX_NODES:
-            raise ValueError(f"{role} has more than {MAX_NODES} nodes, the limit")
+            raise InputValueError(f"{role} has more than {MAX_NODES} nodes, the limit")
         else:
             pending += [(child, depth + 1, names) for child in node.args]
 
 
 def check_text(text: Any, role: str) -> str:
     if not isinstance(text, str) or not text.strip():
-        raise TypeError(f"{role} must be a non-empty string, not {text!r}")
+        raise InputTypeError(f"{role} must be a non-empty string, not {text!r}")
     return text
 
 
 def as_relation(value: Any, role: str) -> Relation:
     if isinstance(value, bool) or value is sp.true or value is sp.false:
-        raise TypeError(
+        raise InputTypeError(
             f"{role} is a bare {value}: write Eq(a, b) rather than a == b, and pass "
             "evaluate=False where SymPy decides a comparison by itself"
         )
     if not isinstance(value, Relational):
-        raise TypeError(f"{role} must be a SymPy equality or inequality, not {value!r}")
+        raise InputTypeError(f"{role} must be a SymPy equality or inequality, not {value!r}")
     return Relation(as_expression(value.lhs, role), value.rel_op, as_expression(value.rhs, role))
 
 

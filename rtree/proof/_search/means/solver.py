@@ -61,8 +61,11 @@ class Solver:
     def __init__(self, assumed: tuple[int, ...], reasons: tuple[int, ...], notes: Notes) -> None:
         self.assumed, self.reasons, self.notes = assumed, reasons, notes
 
-    def persist(self, attempt: Attempt) -> Step | None:
-        """Make an attempt with ever more patience, as long as that might help."""
+    def persist(self, attempt: Attempt, is_false: Callable[[], bool] = bool) -> Step | None:
+        """Make an attempt with ever more patience, as long as that might help.
+
+        ``is_false`` is asked once haste has failed, and can spare the patient attempts.
+        """
         notes = self.notes
         for notes.patience in (HASTY, STEADY, PATIENT):
             notes.undecided = False
@@ -70,6 +73,8 @@ class Solver:
             notes.obstacles.clear()
             if (proof := attempt()) or not notes.undecided:
                 return proof
+            if notes.patience == HASTY and is_false():
+                break
         return None
 
     def prove(self, goal: Goal, effort: int) -> Step | None:
