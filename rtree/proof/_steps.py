@@ -48,7 +48,9 @@ def attempt_step(
 ) -> Attempt:
     """Prove the goal of a statement with this claim. Given the ``question``, try to refute it."""
     solver, path = begin(goal, reasons)
-    refuter = question and Refuter(question, path.goal, partial(_proves, goal, reasons))
+    refuter = Refuter(question, path.goal, partial(_proves, goal, reasons)) if question else None
+    if refuter and refuter.at_once():
+        return _refusal(solver.notes, refuter)
 
     def is_false() -> bool:
         return refuter is not None and refuter.at_a_glance(_hint(solver.notes))

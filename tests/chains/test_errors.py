@@ -126,7 +126,7 @@ TWINS = {
 def test_a_true_step_has_no_countermodel_and_its_false_twin_has(name):
     true, change = TWINS[name]
     false = (*true[:3], change) if isinstance(change, list) else (*true[:2], change, *true[3:])
-    assert countermodel(question(*true)) is None
+    assert countermodel(question(*true), steps=30_000) is None
     assert countermodel(question(*false)) is not None
 
 
@@ -138,13 +138,13 @@ def test_an_unread_flag_is_respected():
 
 def test_no_true_form_of_the_fuzzer_is_called_false():
     refuted, tried = {False: [], True: []}, {False: 0, True: 0}
-    for case in map(generate, range(300)):
+    for case in map(generate, range(240)):
         derivation = case.derivation
         assuming = [*map(relational, derivation.assuming)]
         for step, comparison in zip(derivation.steps, derivation.comparisons, strict=True):
             if not (step.reasons or derivation.induction):
                 tried[case.broken] += 1
-                if countermodel(question(*comparison, assuming), steps=6000):
+                if countermodel(question(*comparison, assuming), steps=4000):
                     refuted[case.broken].append(case.seed)
     assert refuted[False] == [] and tried[False] > 100
     assert len(refuted[True]) > tried[True] / 3

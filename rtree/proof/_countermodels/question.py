@@ -67,4 +67,5 @@ class Refutation(NamedTuple):
     witness: dict[str, Any] | None = None  # by the names of symbols and random variables
     undefined: bool = False
     by_example: bool = True  # or else by a proof from the step's reasons
+    rounded: bool = False  # whether a side is given in decimals
     denominator: Term | None = None  # one that is 0 in the example

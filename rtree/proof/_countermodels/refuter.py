@@ -6,11 +6,11 @@ from collections.abc import Mapping
 
 from rtree.proof._core.flags import UNREAD, flag_names
 from rtree.proof._core.rules import Goal
-from rtree.proof._core.terms import DECLARED, ONE, Term, var
+from rtree.proof._core.terms import DECLARED, ONE, Term, tidy, var
 from rtree.proof._core.theorem import Statement
 from rtree.proof._countermodels.by_proof import Proves, by_opposite, by_other_value, is_explicit
 from rtree.proof._countermodels.question import Question, Refutation, names_of
-from rtree.proof._countermodels.search import AT_LENGTH, BRIEFLY, countermodel
+from rtree.proof._countermodels.search import AT_LENGTH, AT_ONCE, BRIEFLY, countermodel
 from rtree.proof._countermodels.wording import refutation
 from rtree.proof._judge import explain
 from rtree.proof._search.decide import Case
@@ -25,6 +25,12 @@ class Refuter:
         self.found: Refutation | None = None
         self._glanced = False
 
+    def at_once(self) -> bool:
+        """Whether a few models show it false, if it has nested sums: there even haste is slow."""
+        if tidy(self.question.claim).height > 1:
+            self.found = self._by_model({}, AT_ONCE)
+        return self.found is not None
+
     def at_a_glance(self, hint: Hint) -> bool:
         """Whether a short search shows it false. Most steps that come this far are true."""
         if not self._glanced:
@@ -35,7 +41,7 @@ class Refuter:
         """``defined`` says whether both sides were shown to have a value."""
         question = self.question
         found = self.found or self._by_model(hint, AT_LENGTH)
-        if found and (found.undefined or names_of(question.claim)):
+        if found and (not found.rounded or names_of(question.claim)):
             return found
         # For a constant, an exact value says more than a model's decimals.
         exact = by_other_value(question, self.goal, hint, self.proves)

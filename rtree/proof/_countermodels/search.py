@@ -17,7 +17,7 @@ from rtree.proof._countermodels.layout import Layout
 from rtree.proof._countermodels.model import Model, Outcome, OutOfSteps
 from rtree.proof._countermodels.question import Question
 
-BRIEFLY, AT_LENGTH = 15_000, 80_000  # steps of evaluation
+AT_ONCE, BRIEFLY, AT_LENGTH = 3_000, 15_000, 80_000  # steps of evaluation
 _STEPS_OF_A_MODEL, _STEPS_TO_SET_UP = 5_000, 25
 _REDRAWS = 20
 _RIVALS = 40  # further models, among which a simpler one may turn up

@@ -26,6 +26,8 @@ def refutation(question: Question, found: Countermodel) -> Refutation:
     with precision(128):
         part = _undefined_part(question, at) if found.undefined else None
         what = _why_undefined(part) if found.undefined else _values(question, at)
+        sides = () if found.undefined else map(at.value, question.sides)
+        rounded = not all(isinstance(v, fmpq) for v in sides)
         point = [f"{text(x)} = {_number(v)}" for x, v in model.parameters.items()]
         point += [f"{_applied(*key, '()')} = {_number(v)}" for key, v in model.functions.items()]
         constants, laws = _distribution(model)
@@ -45,7 +47,9 @@ def refutation(question: Question, found: Countermodel) -> Refutation:
     values |= {_applied(*key) if key[1] else key[0]: v for key, v in shown.items()}
     exact = all(isinstance(v, fmpq) for v in values.values())
     witness = {n: sp.Rational(int(v.p), int(v.q)) for n, v in values.items()} if exact else None
-    return Refutation(words, witness or None, found.undefined, denominator=_denominator(part))
+    return Refutation(
+        words, witness or None, found.undefined, rounded=rounded, denominator=_denominator(part)
+    )
 
 
 def _values(question: Question, at: Outcome) -> str:
