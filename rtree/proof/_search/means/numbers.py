@@ -22,14 +22,19 @@ class Answer(NamedTuple):
     failure: Failure | None = None
 
 
+@lru_cache(maxsize=5000)
+def _label(t: Term) -> str:
+    return text(t).replace("#", "♯")
+
+
 def abstracted(goal: Goal, facts: Iterable[Term]) -> tuple[list[Step], Goal, dict[Term, Term]]:
     """The steps that leave a goal about numbers, that goal, and what its new variables mean."""
-    kept = [f for f in facts if is_statement_about_numbers(f)]
+    kept = {f for f in facts if is_statement_about_numbers(f)}
     steps = [Step("forget", (tuple(f for f in goal.facts if f not in kept),))]
-    (goal,) = subgoals(Goal(goal.facts, goal.claim), "forget", *steps[0].args)
+    goal = Goal(tuple(f for f in goal.facts if f in kept), goal.claim)
     meanings: dict[Term, Term] = {}
     for t in unknowns(goal.claim, *goal.facts):
-        meanings[fresh(text(t).replace("#", "♯"), goal.claim, *goal.facts, *meanings)] = t
+        meanings[fresh(_label(t), goal.claim, *goal.facts, *meanings)] = t
     if meanings:
         steps.append(Step("name", tuple((t, x) for x, t in meanings.items())))
         (goal,) = subgoals(goal, "name", *steps[-1].args)

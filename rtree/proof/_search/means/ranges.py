@@ -49,7 +49,7 @@ def add_averaged(path: Path, *formulas: Term) -> None:
         elif is_finite_sum(t):
             i = new_index(path.goal)
             for side, end in _ends(body_at(t, i), None):
-                if not end.has(i):
+                if not end.has(i) and (end is ZERO or not t.args[1].height):
                     path.use(TERMWISE, "ge", i, side * end * i, (), side, t, depth=GUESS)
         elif t.op == "product" and bounds(t)[0] >= 0:
             path.use("products keep order", "ge", new_index(path.goal), t, ZERO, depth=GUESS)

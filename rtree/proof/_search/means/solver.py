@@ -131,7 +131,7 @@ class Solver:
         claim = goal.claim
         if proof := closes(goal, "immediate") or closes(goal, "identity"):
             return proof
-        for offer in self.offers(goal) if effort != GUESS else ():
+        for offer in self.offers(goal) if effort != GUESS and claim.size > 6 else ():
             if offer.formula is claim and claim in self.gather(path := Path(self, goal), [offer]):
                 return path.finish(Step("immediate"))
         if claim.op == "not" and claim.args[0].op == "forall":
@@ -167,6 +167,12 @@ class Solver:
         """From the assumptions and the variables' ranges alone, and with little work."""
         for fact in goal.facts if goal.claim.op in ("ge", "gt") and goal.claim.size < 9 else ():
             if fact.free == goal.claim.free and fact.size < 9 and (proof := follows(goal, fact)):
+                return proof
+        if not unknowns(goal.claim) and goal.claim.free:
+            plain = [f for f in goal.facts if not unknowns(f)]
+            if goal.claim.op == "integer":
+                plain = [f for f in plain if f.op == "integer" and f.free <= goal.claim.free]
+            if proof := by_numbers(goal, plain).proof:
                 return proof
         path = Path(self, goal)
         facts = self.gather(path, relevant(goal.claim, offers(goal, self.assumed, ())))
@@ -289,7 +295,8 @@ class Solver:
             return None
         if linear:
             # The normal form of E[(X - Y)**2] no longer shows its sign.
-            ranges.add_averaged(path, goal.claim)
+            if goal.claim.op != "eq" or self.notes.patience > HASTY:
+                ranges.add_averaged(path, *(t for t in unknowns(goal.claim) if t.op == "mean"))
             linearise(path, facts=True)
         if proof := self._use_equations(path):
             return proof
