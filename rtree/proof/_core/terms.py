@@ -294,7 +294,7 @@ def _function(op: str) -> Callable[[Like], Term]:
             return u.args[0]
         if u.op == "num" and op in ("abs", "floor"):
             return num(abs(u.value) if op == "abs" else u.value.floor())
-        return _VALUES.get((op, u)) or Term(op, (u,))
+        return _VALUES.get((op, u)) or Term(op, (min(u, -u) if op == "abs" else u,))
 
     return apply
 

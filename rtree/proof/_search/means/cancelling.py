@@ -5,7 +5,6 @@ from __future__ import annotations
 from rtree.proof._core.rules import Goal, Step
 from rtree.proof._core.terms import (
     JOINT,
-    Term,
     coefficient,
     compare,
     ge,
@@ -16,7 +15,7 @@ from rtree.proof._core.terms import (
 )
 from rtree.proof._search.equations import factorise
 from rtree.proof._search.means.descents import collect
-from rtree.proof._search.means.forms import is_average, outermost
+from rtree.proof._search.means.forms import is_average, outermost, visible
 from rtree.proof._search.means.tactic import GUESS, LINEAR, Solves, follows
 from rtree.proof._search.path import Path
 
@@ -73,10 +72,10 @@ def by_peeling(solver: Solves, goal: Goal, effort: int) -> Step | None:
 def by_conditioning(solver: Solves, goal: Goal, effort: int) -> Step | None:
     """Prove the claim given what a reason conditions on, and take the mean by the tower rule."""
     claim = goal.claim
-    spoken_of = outermost(_is_mean, *(offer.formula for offer in solver.offers(goal)))
-    spoken_of += outermost(_is_mean, *(u.args[0] for u in outermost(_is_mean, claim)))
+    spoken_of = visible("mean", *(offer.formula for offer in solver.offers(goal)))
+    spoken_of += visible("mean", *(u.args[0] for u in visible("mean", claim)))
     joint = [o.formula.args[0].args for o in solver.offers(goal) if o.formula.op in JOINT]
-    for like in outermost(_is_mean, claim)[-1:]:
+    for like in visible("mean", claim)[-1:]:
         rest, weighted = collect(claim, like)
         outer = like.args[1:]
         for given in dict.fromkeys([*(t.args[1:] for t in spoken_of), *joint]):
@@ -94,7 +93,3 @@ def by_conditioning(solver: Solves, goal: Goal, effort: int) -> Step | None:
                     path.rewrite("tower rule", t, t.args[0])
                 return path.finish(follows(path.goal, path.goal.facts[-1])) or path.close(GUESS)
     return None
-
-
-def _is_mean(t: Term) -> bool:
-    return t.op == "mean"

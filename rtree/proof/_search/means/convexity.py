@@ -23,14 +23,14 @@ from rtree.proof._core.terms import (
     substitute,
     subterms,
 )
-from rtree.proof._search.means.forms import outermost, span
+from rtree.proof._search.means.forms import span, visible
 from rtree.proof._search.means.normal import normal
 from rtree.proof._search.means.tactic import GUESS, LINEAR, SIDE, Solves, follows
 from rtree.proof._search.path import Path
 
 
 def _means(t: Term) -> list[Term]:
-    return outermost(lambda u: u.op == "mean", t)
+    return visible("mean", t)
 
 
 def _slope(f: Term, x: Term) -> Term:

@@ -16,8 +16,9 @@ from rtree.proof._core.terms import (
     mul,
     parts,
     substitute,
+    subterms,
 )
-from rtree.proof._search.means.forms import outermost
+from rtree.proof._search.means.forms import declared_names, outermost
 from rtree.proof._search.means.normal import multiplied_out
 from rtree.proof._search.means.tactic import GUESS, LINEAR, SIDE, TERMWISE, follows, new_index
 from rtree.proof._search.path import Path, Proves
@@ -49,8 +50,16 @@ def descents(claim: Term) -> Iterator[Descent]:
     found = {f for summand in _summands(claim) for f in parts(summand, "mul") if _is_average(f)}
     ordered = sorted(found, key=lambda t: (t.op != "mean", len(t.args), t))
     for t in {shape(t): t for t in ordered}.values():
-        if t.op == "mean" or not set(t.args[2:]) & set(INFINITE):
+        if not (set(t.args[2:]) & set(INFINITE) or _is_lopsided(claim, t)):
             yield partial(by_insides, like=t)
+
+
+def _is_lopsided(claim: Term, like: Term) -> bool:
+    """Whether a sum over the same variables would stay outside, where it cannot be matched."""
+    rest, weighted = collect(claim, like)
+    outside = subterms(rest, *weighted[::2], inside_binders=True)
+    names = declared_names(*weighted[1::2])
+    return any(t.op == "sum" and declared_names(t) & names for t in outside)
 
 
 def by_both_signs(prover: Proves, goal: Goal, effort: int, size: Term) -> Step | None:

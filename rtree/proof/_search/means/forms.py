@@ -67,6 +67,16 @@ def declared_names(*terms: Term) -> frozenset[str]:
     return frozenset(t.value for t in inside if t.op in ("random", "apply"))
 
 
+def visible(op: str, *terms: Term) -> list[Term]:
+    """The outermost closed subterms with this operation."""
+    return outermost(_has_op(op), *terms)
+
+
+@lru_cache
+def _has_op(op: str) -> Callable[[Term], bool]:
+    return lambda t: t.op == op
+
+
 def is_average(t: Term) -> bool:
     """Whether it is an unknown that can be compared with another by looking inside."""
     return t.op == "mean" or (t.op in BINDERS and t.sort == "n" and is_opaque(t))

@@ -58,6 +58,10 @@ def by_limits(solver: Solves, goal: Goal, effort: int) -> Step | None:
         return path.finish(closes(path.goal, "immediate"))
     if path.goal != goal and (proof := solver.finish(path, effort)):
         return proof
+    line = coefficients(goal.claim.gap, limits[0]) if goal.claim.op == "ge" else None
+    if len(limits) == 1 and line and len(line) == 2:
+        level = -line[0] / line[1]
+        limits += [finder.limit(level)] if finder.find(level) is not None else []
     if len(limits) == 2:
         for larger, smaller in (limits, limits[::-1]):
             path.use("limits keep order", larger, smaller, depth=effort)

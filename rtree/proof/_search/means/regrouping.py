@@ -22,7 +22,14 @@ from rtree.proof._core.terms import (
     subterms,
 )
 from rtree.proof._search.means.descents import by_insides
-from rtree.proof._search.means.forms import as_term, bounds, declared_names, outermost, unknowns
+from rtree.proof._search.means.forms import (
+    as_term,
+    bounds,
+    declared_names,
+    outermost,
+    unknowns,
+    visible,
+)
 from rtree.proof._search.means.reasons import open_indices
 from rtree.proof._search.means.rewriting import equate, linearise
 from rtree.proof._search.means.tactic import GUESS, SIDE, Solves, closes, new_index
@@ -107,7 +114,9 @@ def _moves(claim: Term) -> Iterator[Move]:
 def by_ranges(solver: Solves, goal: Goal, effort: int) -> Step | None:
     """Split, shift, reverse or exchange sums and products, as they stand or in normal form."""
     seen = set()
-    for linear in (False, True):
+    solver.notes.held_back = True
+    # Sums under one mean are best regrouped there, before they are multiplied out.
+    for linear in (False, True) if solver.notes.reach > 0 else (False,):
         start = Path(solver, goal)
         if linear:
             linearise(start, facts=False)
@@ -125,7 +134,7 @@ def by_ranges(solver: Solves, goal: Goal, effort: int) -> Step | None:
 
 def by_factors_of_products(solver: Solves, goal: Goal, effort: int) -> Step | None:
     """Compare a product with another, or with a power, factor by factor."""
-    products = outermost(lambda t: t.op == "product" and _is_iterated(t), goal.claim)
+    products = list(filter(_is_iterated, visible("product", goal.claim)))
     i = new_index(goal)
     ops = ("eq",) if goal.claim.op == "eq" else ("ge",)
     pairs = [(t, u) for t, u in itertools.permutations(products, 2) if t.args[2:] == u.args[2:]]
@@ -161,7 +170,7 @@ def _common_factors(claim: Term, t: Term) -> list[Term]:
 
 def by_maximum(solver: Solves, goal: Goal, effort: int) -> Step | None:
     """A maximum is at least each of its terms, and is one of them."""
-    maxima = outermost(lambda t: t.op == "maximum", goal.claim)
+    maxima = visible("maximum", goal.claim)
     if not maxima:
         return None
     attained = [f for f in goal.facts if f.op == "eq" and f.args[1] in maxima]
@@ -189,13 +198,13 @@ def by_maximum(solver: Solves, goal: Goal, effort: int) -> Step | None:
 def by_gathering(solver: Solves, goal: Goal, effort: int) -> Step | None:
     """Write a sum or product of means as one mean, to compare it with another mean."""
     path = Path(solver, goal)
-    for t in outermost(lambda u: u.op == "mean" or _is_iterated(u), goal.claim):
+    for t in outermost(_is_iterated, goal.claim):
         if _is_iterated(t) and t.args[1].op == "mean":
             body, *given = t.args[1].args
             inside = mean(bind(t.op, t.args[0], body, *t.args[2:]), *given)
             if inside.is_closed:
                 equate(path, t, inside, _COMMUTES[t.op], inside, by=lambda g: solver.prove(g, SIDE))
-    means = outermost(lambda u: u.op == "mean", path.goal.claim)
+    means = visible("mean", path.goal.claim)
     if path.goal == goal or len(means) < 2:
         return None
     return path.finish(by_insides(solver, path.goal, effort, means[-1]))

@@ -28,7 +28,7 @@ from rtree.proof._core.terms import (
     substitute,
     subterms,
 )
-from rtree.proof._search.means.forms import declared_names, outermost, unknowns
+from rtree.proof._search.means.forms import declared_names, outermost, unknowns, visible
 from rtree.proof._search.means.joint import Part, hypotheses, support
 from rtree.proof._search.means.normal import (
     is_event,
@@ -64,6 +64,10 @@ def _is_compound(t: Term) -> bool:
     return t.op in ("mean", "sum", "product")
 
 
+def _is_constant_compound(t: Term) -> bool:
+    return _is_compound(t) and not t.random
+
+
 def by_working_out(solver: Solves, goal: Goal, effort: int) -> Step | None:
     """Simplify the claim, and the facts about the same variables, and compare what is left."""
     offered = solver.offers(goal)
@@ -95,13 +99,20 @@ def _simplify(solver: Solves, path: Path, *, facts: bool = False) -> None:
     for _ in range(_MAX_STEPS):
         linearise(path, facts=facts)
         formulas = (path.goal.claim, *(path.goal.facts if facts else ()))
-        for t in reversed(outermost(_is_compound, *formulas)):
+        for t in _compounds(*formulas):
             if t not in tried:
                 tried.add(t)
                 if _step(solver, path, t, equations=not facts):
                     break
         else:
             return
+
+
+def _compounds(*formulas: Term) -> list[Term]:
+    """Those in sight, and then the constants inside means, which can be replaced from outside."""
+    in_sight = outermost(_is_compound, *formulas)[::-1]
+    bodies = [t.args[0] for t in in_sight if t.op == "mean"]
+    return in_sight + outermost(_is_constant_compound, *bodies)
 
 
 def _simplified(solver: Solves, goal: Goal, t: Term) -> Term:
@@ -211,7 +222,7 @@ def _raised(like: Term, exponent: Term) -> Term:
 
 def _product_is_exponential(solver: Solves, goal: Goal) -> Step | None:
     path = Path(solver, goal)
-    for t in outermost(lambda u: u.op == "product", goal.claim):
+    for t in visible("product", goal.claim):
         path.rewrite("product of positive factors", t, new_index(path.goal))
     linearise(path, facts=False)
     return path.finish(closes(path.goal, "identity")) or solver.finish(path, SIDE)

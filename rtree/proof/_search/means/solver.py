@@ -307,8 +307,10 @@ class Solver:
         """Replace unknowns of the claim by others that are equal to them."""
         before, own = path.goal, unknowns(path.goal.claim)
         others = [t for t in unknowns(*facts) if t not in own]
-        pairs = [*itertools.product(own, others), *itertools.combinations(reversed(own), 2)]
+        loose = [t for t in own if t not in unknowns(*facts) or not others]
+        pairs = [*itertools.product(loose, others), *itertools.combinations(reversed(loose), 2)]
         alike = [(a, b) for a, b in pairs if likeness(a) == likeness(b)]
+        alike.sort(key=lambda pair: abs(pair[0].size - pair[1].size))
         for a, b in alike[:_MAX_PAIRS]:
             if a in unknowns(path.goal.claim):
                 equal = partial(self._equal_unknowns, a=a, b=b)
