@@ -26,7 +26,7 @@ class _SignChange(Exception):
         self.point = point
 
 
-class _Arithmetic:
+class Arithmetic:
     def __radd__(self, other):
         return self + other
 
@@ -43,7 +43,7 @@ class _Arithmetic:
         return -self + other
 
 
-class Enclosure(_Arithmetic):
+class Enclosure(Arithmetic):
     """A number that is only known to lie between two fractions."""
 
     def __init__(self, *points):
@@ -68,7 +68,7 @@ class Enclosure(_Arithmetic):
         return sign(self.low)
 
 
-class Piece(_Arithmetic):
+class Piece(Arithmetic):
     """A polynomial in the variable of integration, on an open interval."""
 
     def __init__(self, coefficients, interval):
@@ -103,9 +103,7 @@ class Piece(_Arithmetic):
 
 
 def _ends(number):
-    if isinstance(number, Piece):
-        raise Abstain("not a polynomial with rational coefficients")
-    return (number.low, number.high) if isinstance(number, Enclosure) else (number, number)
+    return (number.low, number.high) if isinstance(number, Enclosure) else (exact(number),) * 2
 
 
 def _coefficients(number):
@@ -113,7 +111,7 @@ def _coefficients(number):
 
 
 def exact(number):
-    if isinstance(number, _Arithmetic):
+    if isinstance(number, Arithmetic):
         raise Abstain("not a fraction")
     return number
 
@@ -125,13 +123,13 @@ def whole(number):
 
 
 def sign(number):
-    if isinstance(number, _Arithmetic):
+    if isinstance(number, Arithmetic):
         return number.sign()
     return (number.numerator > 0) - (number.numerator < 0)
 
 
 def floor(number):
-    if not isinstance(number, _Arithmetic):
+    if not isinstance(number, Arithmetic):
         return math.floor(number)
     guess = math.floor(number.middle())
     # These abstain, or split the interval, unless the guess is right throughout.
@@ -142,7 +140,7 @@ def floor(number):
 def reciprocal(number):
     if sign(number) == 0:
         raise Undefined("division by zero")
-    if isinstance(number, _Arithmetic):
+    if isinstance(number, Arithmetic):
         return Enclosure(*(1 / Fraction(end) for end in _ends(number)))
     return 1 / Fraction(number)
 
@@ -176,7 +174,7 @@ def power(base, exponent):
         raise Undefined("a root of a negative number")
     if sign(base) == 0:
         return power(0, exponent.numerator)
-    if exponent.denominator == 2 and not isinstance(base, _Arithmetic):
+    if exponent.denominator == 2 and not isinstance(base, Arithmetic):
         root = Fraction(math.isqrt(base.numerator), math.isqrt(base.denominator))
         if root * root == base:
             return power(root, exponent.numerator)

@@ -8,8 +8,25 @@ import sympy as sp
 from finite_models import Assertion, Comparison, written
 from sympy import Rational
 
-from rtree.proof import E, define, indicator, information, random_variable
-from rtree.proof._nodes import Expectation, Indicator, Information, Member, Variable
+from rtree.proof import (
+    E,
+    define,
+    for_every,
+    identically_distributed,
+    independent,
+    indicator,
+    information,
+    random_variable,
+)
+from rtree.proof._nodes import (
+    Expectation,
+    Indicator,
+    Information,
+    Maximum,
+    Member,
+    Substituted,
+    Variable,
+)
 
 a, b = sp.symbols("a b", positive=True)
 x, y, s, t = sp.symbols("x y s t", real=True)
@@ -40,7 +57,20 @@ def held(function, *arguments):
 
 
 def relational(comparison):
-    return sp.Rel(comparison.left, comparison.right, comparison.operator, evaluate=False)
+    left, operator, right = comparison
+    if operator == "every":
+        return for_every(tuple(left), right)
+    if declare := {"independent": independent, "identical": identically_distributed}.get(operator):
+        return declare(*map(tuple, left), given=tuple(right))
+    return sp.Rel(left, right, operator, evaluate=False)
+
+
+def as_comparison(statement):
+    return Comparison(statement.lhs, statement.rel_op, statement.rhs)
+
+
+def every(symbols, left, operator, right):
+    return for_every(symbols, relational(compare(left, operator, right)))
 
 
 def compare(left, operator, right):
@@ -134,16 +164,23 @@ def _given(assumptions):
     return "".join(f", assuming {each}" for each in assumptions)
 
 
+def _conditions(assuming):
+    for each in assuming:
+        if isinstance(each, tuple):
+            yield compare(*each)
+        else:
+            yield from map(as_comparison, each.args if isinstance(each, sp.And) else [each])
+
+
 def claim(left, operator, right, *reasons, assuming=(), induction=None, pinned=None):
-    """A derivation of one step. An assumption is a triple, such as ``(X, "<=", Y)``."""
-    conditions = tuple(compare(*each) for each in assuming)
+    """A derivation of one step. An assumption is a hypothesis or a triple: ``(X, "<=", Y)``."""
+    conditions = tuple(_conditions(assuming))
     empty = Derivation(sp.sympify(left), (), conditions, induction, pinned or {})
     return empty.then(operator, right, *reasons)
 
 
 def fact(left, operator, right, *, assuming=(), for_all=()):
-    conditions = tuple(compare(*each) for each in assuming)
-    return Citation(compare(left, operator, right), conditions, tuple(for_all))
+    return Citation(compare(left, operator, right), tuple(_conditions(assuming)), tuple(for_all))
 
 
 def at(reason, values):
@@ -253,13 +290,16 @@ class Draw(random.Random):
 
 def _operands(node):
     """The positions of the arguments that are numbers in their own right."""
-    if isinstance(node, Expectation | sp.Sum | sp.Product | sp.Integral):
+    if isinstance(
+        node, Expectation | Substituted | Maximum | sp.Sum | sp.Product | sp.Integral | sp.Limit
+    ):
         return range(1)
     return range(int(isinstance(node, Member | Indicator)), len(node.args))
 
 
 def _subterms(node):
-    if not isinstance(node, Information) and not (isinstance(node, Variable) and node.index):
+    is_family = isinstance(node, Variable) and node.index
+    if not (isinstance(node, Information) or is_family or node is sp.oo):
         yield node
     for position in _operands(node):
         yield from _subterms(node.args[position])

@@ -14,11 +14,15 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import fuzz_reasons  # noqa: F401  (it registers its templates)
+import fuzz_hypotheses  # noqa: F401  (each of these registers its templates)
+import fuzz_limits  # noqa: F401
+import fuzz_means  # noqa: F401
+import fuzz_reasons  # noqa: F401
+import fuzz_sums  # noqa: F401
 import sympy as sp
-from finite_models import Assertion, Comparison, examine
+from finite_models import SIGNS, Assertion, Comparison, examine
 from fuzz_rules import TEMPLATES
-from fuzz_terms import Citation, Derivation, Draw, SpecialCase, relational
+from fuzz_terms import Citation, Derivation, Draw, SpecialCase, as_comparison, relational
 
 from rtree.proof import StepError, at_least, at_most, cite, derive, equals, prove
 
@@ -74,6 +78,7 @@ class Report:
     false: list[Fault] = field(default_factory=list)
     crashes: list[Fault] = field(default_factory=list)
     changed_by_a_name: list[Fault] = field(default_factory=list)
+    true_refused: list[Fault] = field(default_factory=list)
     seconds: Counter = field(default_factory=Counter)
 
     def total(self, column):
@@ -107,10 +112,6 @@ def _step(operator, line, reasons):
     return (at_most if "<" in operator else at_least)(line, *reasons, strictly="=" not in operator)
 
 
-def _comparison(relation):
-    return Comparison(relation.lhs, relation.rel_op, relation.rhs)
-
-
 def _cited_under(result):
     if result.status == "cited":
         return [result]
@@ -141,9 +142,11 @@ class _Fuzzer:
         except _TimedOut:
             counts["timed out"] += 1
             return "timed out"
-        except _Refused:
+        except _Refused as refusal:
             counts["refused"] += 1
-            counts["true refused"] += not case.broken
+            if not case.broken:
+                counts["true refused"] += 1
+                self.report.true_refused.append(Fault(case, str(refusal)))
             return "refused"
         return "accepted"
 
@@ -181,7 +184,7 @@ class _Fuzzer:
             for_all=citation.for_all,
         )
         self.facts[result] = citation.assertion()
-        sides = citation.statement[::2]
+        sides = citation.statement[::2] if citation.statement.operator in SIGNS else ()
         defined = Assertion(tuple(Comparison(u, "==", u) for u in sides), citation.assuming)
         self._examine(case, citation, [defined], [])
         return result
@@ -201,7 +204,7 @@ class _Fuzzer:
             timeout=self.timeout,
         )
         # The result must hold as it describes itself: from only the facts that it owns up to.
-        shown = (_comparison(result.statement),), tuple(map(_comparison, result.assumptions))
+        shown = (as_comparison(result.statement),), tuple(map(as_comparison, result.assumptions))
         assertions = list(dict.fromkeys([*derivation.assertions(), Assertion(*shown)]))
         facts = [self.facts[each] for each in _cited_under(result)]
         finding = self._examine(case, derivation, assertions, facts)
@@ -258,6 +261,7 @@ def main():
     parser.add_argument("--steps", type=int, help="or after this many distinct accepted steps")
     parser.add_argument("--kind", action="append", choices=KINDS)
     parser.add_argument("--timeout", type=float, default=TIMEOUT, help="seconds for each step")
+    parser.add_argument("--refusals", action="store_true", help="list true steps that are refused")
     options = parser.parse_args()
     deadline = time.monotonic() + options.seconds
 
@@ -268,6 +272,8 @@ def main():
     seeds = itertools.count(options.first_seed)
     report = run(seeds, options.kind, timeout=options.timeout, until=finished)
     print(f"seeds {options.first_seed} to {next(seeds) - 1}\n{report}")
+    for each in report.true_refused if options.refusals else ():
+        print(f"REFUSED {each}")
     return int(any(report.faults.values()))
 
 

@@ -7,6 +7,9 @@ import fuzzing
 import pytest
 import sympy as sp
 from finite_models import FiniteModel, examine
+from fuzz_hypotheses import IID, XS
+from fuzz_limits import lim
+from fuzz_means import SIZED
 from fuzz_rules import TEMPLATES
 from fuzz_terms import (
     COARSE,
@@ -24,6 +27,7 @@ from fuzz_terms import (
     a,
     claim,
     event,
+    every,
     fact,
     held,
     j,
@@ -35,15 +39,29 @@ from fuzz_terms import (
     t,
     x,
 )
+from product_spaces import Reads, are_independent, have_one_law
 from sympy import Integral, Max, Product, Rational, Sum, sqrt
 
-from rtree.proof import E, StepError, define, derive, equals, random_variable
+from rtree.proof import (
+    E,
+    StepError,
+    define,
+    derive,
+    equals,
+    identically_distributed,
+    iid,
+    independent,
+    maximum,
+    random_variable,
+    substituted,
+)
 from rtree.proof._core import domain, graft, probability, terms
 from rtree.proof._core.theorem import Premise
 from rtree.proof._search.means import descents, normal
 
 SLICE = range(16 * len(fuzzing.KINDS))
 POSITIVE = sp.Function("g", positive=True)
+DICE = {X: Reads(1), Y: Reads(2)}
 
 TRUE = {
     "tower": claim(E(E(X, FINE), COARSE), "==", E(X, COARSE)),
@@ -61,6 +79,14 @@ TRUE = {
     "function's flag": claim(POSITIVE(X), ">", 0),
     "assumed surely": claim(E(X * A), "<=", E(Y * A), assuming=[(X, "<=", Y)]),
     "pinned": claim(E(2 * X), "==", 2 * s, fact(E(X), "==", s), pinned={s: E(X)}),
+    "independent": claim(E(X * Y), "==", E(X) * E(Y), assuming=[independent(X, Y)], pinned=DICE),
+    "alike": claim(E(XS[n]), "==", E(XS[1]), assuming=[iid(XS)], pinned=IID),
+    "maximum": claim(maximum(j * (4 - j), (j, 0, 3)), "==", 4),
+    "substituted behind a name": claim(substituted(define("h", m**2), {m: 3}), "==", 9),
+    "power beats polynomial": claim(lim((n**9 + 2**n) / (2 ** (n + 1) - n)), "==", HALF),
+    "floor from below": claim(lim(held(sp.floor, 1 - 1 / n)), "==", 0),
+    "remainder": claim(lim((n - 2 * sp.floor(n / 2)) * 2 + (-1) ** n), "==", 1),
+    "diverges": claim(lim(n - sqrt(n)), "==", sp.oo),
     "from the base on": claim(m**2, ">=", 4, induction=(m, 2)),
 }
 FALSE = {
@@ -76,6 +102,10 @@ FALSE = {
     "assumed on average": claim(X, "<=", HALF, assuming=[(E(X), "<=", HALF)]),
     "fact about one member": claim(E(W[n + 1]), "<=", HALF, fact(E(W[n]), "<=", HALF)),
     "base case": claim(m**2, ">=", 4, induction=(m, 1)),
+    "independent is not alike": claim(E(X), "==", E(Y), assuming=[independent(X, Y)], pinned=DICE),
+    "before the first member": claim(E(XS[0]), "==", E(XS[1]), assuming=[iid(XS)], pinned=IID),
+    "unwritten index": claim(substituted(SIZED, {m: m + 1}), "==", SIZED),
+    "wrong limit": claim(lim(sp.floor(n / 3) / n), "==", 0),
     "middle line": claim(X, "<=", Y).then("<=", 1),
 }
 UNDEFINED = {
@@ -88,6 +118,10 @@ UNDEFINED = {
     "root of a negative": E(sqrt(Z)),
     "logarithm under an integral": Integral(held(sp.exp, sp.log(t)), (t, -2, -1)),
     "bare family": W,
+    "maximum of nothing": maximum(W[j], (j, 1, k)),
+    "oscillating sequence": lim((-1) ** n),
+    "unbounded sequence": lim(n**2 / (n + 1)),
+    "pole at every other index": lim(1 / (n + (-1) ** n * n)),
 }
 
 
@@ -121,6 +155,22 @@ def test_a_conditional_mean_weighs_the_outcomes_of_its_cell():
     model.weights, model.outcomes = [Fraction(each, 8) for each in (1, 3, 4)], range(3)
     model._drawn = {(K, ()): [2, 2, 0], (X, ()): [1, 0, Fraction(1, 3)]}
     assert model.values(E(X, K)) == [Fraction(1, 4), Fraction(1, 4), Fraction(1, 3)]
+
+
+def test_two_coins_and_their_parity_are_alike_and_independent_only_in_pairs():
+    fair, nothing = [Fraction(1, 4)] * 4, [()] * 4
+    first, second, parity = [0, 0, 1, 1], [0, 1, 0, 1], [0, 1, 1, 0]
+    assert are_independent(fair, nothing, [first, parity])
+    assert not are_independent(fair, nothing, [first, second, parity])
+    assert not are_independent(fair, parity, [first, second])
+    assert have_one_law(fair, nothing, [first, second, parity])
+    assert not have_one_law(fair, parity, [first, parity])
+
+
+def test_a_model_that_breaks_a_hypothesis_does_not_count():
+    lowest = every(k, W[k], "<=", W[k + 1] - 2)
+    for hypothesis in (lowest, identically_distributed(X, Y + 2)):
+        assert examined(claim(X, "<", 0, assuming=[hypothesis]), models=5) == (0, None)
 
 
 @pytest.mark.parametrize("kind", TEMPLATES)
