@@ -162,6 +162,8 @@ class _Fuzzer:
         try:
             return self._timed("checker", function, *arguments, **options)
         except (StepError, ValueError, TypeError) as error:
+            if "This is a bug" in str(error):
+                raise
             late = time.monotonic() - start >= self.timeout or "time limit" in str(error)
             raise (_TimedOut if late else _Refused)(str(error)) from None
 

@@ -213,6 +213,7 @@ def test_a_name_that_changes_a_verdict_is_caught(monkeypatch):
         (StepError("is false"), "refused"),
         (StepError("the time limit was reached"), "timed out"),
         (RecursionError(), "crashed"),
+        (StepError("The checker failed (KeyError). This is a bug."), "crashed"),
     ],
 )
 def test_refusals_time_outs_and_crashes_are_told_apart(monkeypatch, error, outcome):
