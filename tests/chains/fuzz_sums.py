@@ -97,7 +97,7 @@ def shifted_index(draw):
 
 @template("end terms")
 def split_range(draw):
-    u, resume = draw.summand(j), draw.flaw(k + 1, k, k + 2)
+    u, resume = draw.fraction() * draw.pick(W[j], S[j]), draw.flaw(k + 1, k, k + 2)
     return claim(Sum(u, (j, 1, k + n)), "==", Sum(u, (j, 1, k)) + Sum(u, (j, resume, k + n)))
 
 

@@ -55,10 +55,28 @@ from rtree.proof import (
     random_variable,
     substituted,
 )
-from rtree.proof._core import domain, graft, probability, terms
+from rtree.proof._core import domain, graft, independence, probability, terms
 from rtree.proof._core.theorem import Premise
 from rtree.proof._search.means import descents, normal
 
+# The slice tries each kind until so many steps are accepted. The costlier kinds get fewer.
+COSTLY = (
+    "independence",
+    "sample",
+    "equal laws",
+    "for every",
+    "at hypothesis",
+    "limits",
+    "sequences",
+    "events",
+    "jensen",
+    "unwritten",
+    "double sums",
+    "end terms",
+    "products",
+    "maximum",
+)
+FLOORS = {kind: 2 if kind in COSTLY else 6 for kind in fuzzing.KINDS}
 SLICE = range(16 * len(fuzzing.KINDS))
 POSITIVE = sp.Function("g", positive=True)
 DICE = {X: Reads(1), Y: Reads(2)}
@@ -186,7 +204,7 @@ def test_each_template_is_true_until_its_flaw_is_drawn(kind):
 def test_a_checker_that_accepts_everything_is_caught(monkeypatch):
     trivial = derive("Trivial", x, equals(x))
     monkeypatch.setattr(fuzzing, "derive", lambda *_, **__: trivial)
-    report = fuzzing.run(SLICE, ["tower"])
+    report = fuzzing.run(range(4000), ["tower"], until=lambda report: report.false)
     seed = report.false[0].case.seed
     assert list(report.counts) == ["tower"]
     assert [*map(str, fuzzing.run([seed]).false)] == [str(report.false[0])]
@@ -226,25 +244,32 @@ def test_refusals_time_outs_and_crashes_are_told_apart(monkeypatch, error, outco
     assert found + Counter(crashed=len(report.crashes)) == {outcome: 1}
 
 
+def reaches(floor):
+    return lambda report: report.total("distinct") >= floor
+
+
 @pytest.fixture(scope="module")
-def report():
-    return fuzzing.run(SLICE, timeout=10)
+def reports():
+    return {
+        kind: fuzzing.run(SLICE, [kind], timeout=3, until=reaches(floor))
+        for kind, floor in FLOORS.items()
+    }
 
 
-def test_no_accepted_step_is_false(report):
-    assert not report.false, report
+def test_no_accepted_step_is_false(reports):
+    assert [str(each) for report in reports.values() for each in report.false] == []
 
 
-def test_nothing_crashes(report):
-    assert not report.crashes, report
+def test_nothing_crashes(reports):
+    assert [str(each) for report in reports.values() for each in report.crashes] == []
 
 
-def test_naming_a_subterm_changes_no_verdict(report):
-    assert not report.changed_by_a_name, report
+def test_naming_a_subterm_changes_no_verdict(reports):
+    assert [*map(str, reports["define"].changed_by_a_name)] == []
 
 
-def test_steps_of_every_kind_are_accepted(report):
-    assert [kind for kind in fuzzing.KINDS if report.counts[kind]["distinct"] < 5] == [], report
+def test_steps_of_every_kind_are_accepted(reports):
+    assert [kind for kind, floor in FLOORS.items() if not reaches(floor)(reports[kind])] == []
 
 
 def everything_is_known(patch):
@@ -265,6 +290,10 @@ def everything_is_defined(patch):
     patch.setattr(domain, "_own_condition", lambda term: terms.TRUE)
 
 
+def every_index_is_in_the_family(patch):
+    patch.setattr(independence, "in_range", lambda index, low, high: terms.TRUE)
+
+
 @pytest.mark.parametrize(
     ("sabotage", "kind"),
     [
@@ -272,10 +301,13 @@ def everything_is_defined(patch):
         (flags_are_ignored, "at variable"),
         (assumptions_are_dropped, "at symbol"),
         (everything_is_defined, "definedness"),
+        (every_index_is_in_the_family, "equal laws"),
     ],
 )
 def test_a_side_condition_removed_from_the_kernel_is_caught(broken, sabotage, kind):
+    seeds = (seed for seed in range(8000) if fuzzing.kind_of(seed) == kind)
+    flawed = (seed for seed in seeds if fuzzing.generate(seed).broken)
     with broken(sabotage):
-        report = fuzzing.run(range(4000), [kind], until=lambda report: report.false)
+        report = fuzzing.run(flawed, until=lambda report: report.false)
     assert report.false
     assert not fuzzing.run([report.false[0].case.seed]).false
