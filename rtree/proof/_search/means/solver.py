@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from rtree.proof._core.algebra import same
+from rtree.proof._core.algebra import atoms, canonical, same
 from rtree.proof._core.rules import Goal, Step
 from rtree.proof._core.terms import JOINT, RELATIONS, ZERO, Invalid, Term, subterms
 from rtree.proof._search.means import (
@@ -44,9 +44,18 @@ from rtree.proof._search.path import Path
 Attempt = Callable[[], Step | None]
 _MAX_PAIRS = 8
 _MAX_DETOURS = 3
-_ROUNDS = ((HASTY, 0), (HASTY, 1), (STEADY, 1), (STEADY, 3), (PATIENT, 0))
+_ROUNDS = (
+    (HASTY, 0),
+    (STEADY, -1),
+    (HASTY, 1),
+    (STEADY, 0),
+    (HASTY, 3),
+    (STEADY, 2),
+    (PATIENT, -1),
+)
 # The steps that nobody spells out. Each changes the goal, and may begin again.
 _DETOURS: tuple[Tactic, ...] = (
+    convexity.by_jensen,
     convexity.by_tangent,
     regrouping.by_maximum,
     regrouping.by_gathering,
@@ -56,7 +65,6 @@ _DETOURS: tuple[Tactic, ...] = (
     cancelling.by_peeling,
     cancelling.by_cancelling,
     regrouping.by_factors_of_products,
-    convexity.by_jensen,
     convexity.by_squares,
 )
 
@@ -87,20 +95,22 @@ class Solver:
     def __init__(self, assumed: tuple[int, ...], reasons: tuple[int, ...], notes: Notes) -> None:
         self.assumed, self.reasons, self.notes = assumed, reasons, notes
 
-    def persist(self, attempt: Attempt) -> Step | None:
-        """Make an attempt with ever more patience and reach, as long as that might help."""
+    def persist(self, attempt: Attempt, is_false: Callable[[], bool] = bool) -> Step | None:
+        """Make an attempt with ever more patience and reach, as long as that might help.
+
+        ``is_false`` is asked once haste has failed, and can spare the patient attempts.
+        """
         notes = self.notes
-        for patience, reach in _ROUNDS:
-            first = (patience, reach) == _ROUNDS[0]
-            longer = patience > notes.patience and notes.undecided
-            if not (first or longer or (reach > notes.reach and notes.held_back)):
+        notes.undecided, notes.held_back = -1, False
+        for notes.patience, notes.reach in _ROUNDS:
+            if notes.patience > notes.undecided + 1 or (notes.reach > 0 and not notes.held_back):
                 continue
-            notes.patience, notes.reach = patience, reach
-            notes.undecided = notes.held_back = False
             notes.failures.clear()
             notes.obstacles.clear()
             if proof := attempt():
                 return proof
+            if (notes.patience, notes.reach) == _ROUNDS[0] and is_false():
+                break
         return None
 
     def prove(self, goal: Goal, effort: int) -> Step | None:
@@ -182,6 +192,8 @@ class Solver:
         offered = self.offers(goal)
         if averages:
             yield partial(self._by_inspection, goal, offered)
+        if averages and _is_nearly_a_reason(claim, offered):
+            yield partial(self._by_algebra, goal, effort, alike=True)
         if outermost(limits.is_limit, claim):
             yield partial(limits.by_limits, self, goal, effort)
         if averages and any(offer.formula.op in JOINT for offer in offered):
@@ -212,7 +224,7 @@ class Solver:
 
     def _detour(self, tactic: Tactic, goal: Goal, effort: int) -> Step | None:
         if self.notes.depth > self.notes.reach:
-            self.notes.held_back = True
+            self.notes.held_back |= self.notes.depth > 0
             return None
         if self.notes.detours >= _MAX_DETOURS:
             return None
@@ -306,7 +318,7 @@ class Solver:
         elif a.op == "product":
             used = path.use("products keep order", "eq", new_index(goal), a, b)
         else:
-            return descents.by_insides(self, goal, SIDE, a)
+            return self._descend(partial(descents.by_insides, like=a), goal, SIDE)
         return path.finish(closes(path.goal, "immediate")) if used else None
 
     def _use_equations(self, path: Path) -> Step | None:
@@ -340,9 +352,13 @@ class Solver:
             patience = self.notes.patience if patient else HASTY
             proof, failure = by_numbers(path.goal, (*known, *added), patience)
             self.notes.failure = failure
-            self.notes.undecided |= patient and failure is not None and failure.point is None
+            if patient and failure is not None and failure.point is None:
+                self.notes.undecided = max(self.notes.undecided, patience)
             return path.finish(proof)
 
+        if self.notes.patience == HASTY and patient and _has_free_average(path.goal.claim, facts):
+            self.notes.undecided = max(self.notes.undecided, HASTY)
+            return None
         ranges.add_declared(path, *formulas)
         if averages and outermost(is_average, *formulas):
             if proof := answer(False):
@@ -376,6 +392,21 @@ def _from(path: Path, fact: Term, in_normal_form: bool) -> Step | None:
     linearise(path, facts=True)
     found = (follows(path.goal, f) for f in path.goal.facts[::-1] if f.op in RELATIONS)
     return path.finish(closes(path.goal, "immediate") or next(filter(None, found), None))
+
+
+def _is_nearly_a_reason(claim: Term, offered: list[Offer]) -> bool:
+    """Whether a reason has all the claim's unknowns but one, and another like that one."""
+    own = set(unknowns(claim))
+    for theirs in (set(unknowns(offer.formula)) for offer in offered if offer.is_reason):
+        if own & theirs and len(own - theirs) == len(theirs - own) == 1:
+            return likeness(*(own - theirs)) == likeness(*(theirs - own))
+    return False
+
+
+def _has_free_average(claim: Term, facts: list[Term]) -> bool:
+    """Whether an equation has a mean or a sum that only its range could pin down."""
+    free = set(outermost(is_average, claim)) - set(outermost(is_average, *facts))
+    return claim.op == "eq" and any(t in atoms(canonical(claim.gap)) for t in free)
 
 
 def _most_telling(claim: Term, failures: list[Failure]) -> Failure:

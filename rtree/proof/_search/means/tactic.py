@@ -33,7 +33,7 @@ class Notes:
     """What the tactics of one step have learnt."""
 
     patience: int = HASTY
-    undecided: bool = False  # whether more patience might help
+    undecided: int = -1  # the most patience with which a question was left open
     proofs: dict[Any, Step] = field(default_factory=dict)
     failures: dict[Any, Failure | None] = field(default_factory=dict)
     failure: Failure | None = None
