@@ -7,6 +7,9 @@ import fuzzing
 import pytest
 import sympy as sp
 from finite_models import FiniteModel, examine
+from fuzz_hypotheses import IID, XS
+from fuzz_limits import lim
+from fuzz_means import SIZED
 from fuzz_rules import TEMPLATES
 from fuzz_terms import (
     COARSE,
@@ -24,6 +27,7 @@ from fuzz_terms import (
     a,
     claim,
     event,
+    every,
     fact,
     held,
     j,
@@ -35,15 +39,47 @@ from fuzz_terms import (
     t,
     x,
 )
+from product_spaces import Reads, are_independent, have_one_law
 from sympy import Integral, Max, Product, Rational, Sum, sqrt
 
-from rtree.proof import E, StepError, define, derive, equals, random_variable
-from rtree.proof._core import domain, graft, probability, terms
+from rtree.proof import (
+    E,
+    StepError,
+    define,
+    derive,
+    equals,
+    identically_distributed,
+    iid,
+    independent,
+    maximum,
+    random_variable,
+    substituted,
+)
+from rtree.proof._core import domain, graft, independence, probability, terms
 from rtree.proof._core.theorem import Premise
 from rtree.proof._search.means import descents, normal
 
+# The slice tries each kind until so many steps are accepted. The costlier kinds get fewer.
+COSTLY = (
+    "independence",
+    "sample",
+    "equal laws",
+    "for every",
+    "at hypothesis",
+    "limits",
+    "sequences",
+    "events",
+    "jensen",
+    "unwritten",
+    "double sums",
+    "end terms",
+    "products",
+    "maximum",
+)
+FLOORS = {kind: 2 if kind in COSTLY else 6 for kind in fuzzing.KINDS}
 SLICE = range(16 * len(fuzzing.KINDS))
 POSITIVE = sp.Function("g", positive=True)
+DICE = {X: Reads(1), Y: Reads(2)}
 
 TRUE = {
     "tower": claim(E(E(X, FINE), COARSE), "==", E(X, COARSE)),
@@ -61,6 +97,14 @@ TRUE = {
     "function's flag": claim(POSITIVE(X), ">", 0),
     "assumed surely": claim(E(X * A), "<=", E(Y * A), assuming=[(X, "<=", Y)]),
     "pinned": claim(E(2 * X), "==", 2 * s, fact(E(X), "==", s), pinned={s: E(X)}),
+    "independent": claim(E(X * Y), "==", E(X) * E(Y), assuming=[independent(X, Y)], pinned=DICE),
+    "alike": claim(E(XS[n]), "==", E(XS[1]), assuming=[iid(XS)], pinned=IID),
+    "maximum": claim(maximum(j * (4 - j), (j, 0, 3)), "==", 4),
+    "substituted behind a name": claim(substituted(define("h", m**2), {m: 3}), "==", 9),
+    "power beats polynomial": claim(lim((n**9 + 2**n) / (2 ** (n + 1) - n)), "==", HALF),
+    "floor from below": claim(lim(held(sp.floor, 1 - 1 / n)), "==", 0),
+    "remainder": claim(lim((n - 2 * sp.floor(n / 2)) * 2 + (-1) ** n), "==", 1),
+    "diverges": claim(lim(n - sqrt(n)), "==", sp.oo),
     "from the base on": claim(m**2, ">=", 4, induction=(m, 2)),
 }
 FALSE = {
@@ -76,6 +120,10 @@ FALSE = {
     "assumed on average": claim(X, "<=", HALF, assuming=[(E(X), "<=", HALF)]),
     "fact about one member": claim(E(W[n + 1]), "<=", HALF, fact(E(W[n]), "<=", HALF)),
     "base case": claim(m**2, ">=", 4, induction=(m, 1)),
+    "independent is not alike": claim(E(X), "==", E(Y), assuming=[independent(X, Y)], pinned=DICE),
+    "before the first member": claim(E(XS[0]), "==", E(XS[1]), assuming=[iid(XS)], pinned=IID),
+    "unwritten index": claim(substituted(SIZED, {m: m + 1}), "==", SIZED),
+    "wrong limit": claim(lim(sp.floor(n / 3) / n), "==", 0),
     "middle line": claim(X, "<=", Y).then("<=", 1),
 }
 UNDEFINED = {
@@ -88,6 +136,10 @@ UNDEFINED = {
     "root of a negative": E(sqrt(Z)),
     "logarithm under an integral": Integral(held(sp.exp, sp.log(t)), (t, -2, -1)),
     "bare family": W,
+    "maximum of nothing": maximum(W[j], (j, 1, k)),
+    "oscillating sequence": lim((-1) ** n),
+    "unbounded sequence": lim(n**2 / (n + 1)),
+    "pole at every other index": lim(1 / (n + (-1) ** n * n)),
 }
 
 
@@ -123,6 +175,22 @@ def test_a_conditional_mean_weighs_the_outcomes_of_its_cell():
     assert model.values(E(X, K)) == [Fraction(1, 4), Fraction(1, 4), Fraction(1, 3)]
 
 
+def test_two_coins_and_their_parity_are_alike_and_independent_only_in_pairs():
+    fair, nothing = [Fraction(1, 4)] * 4, [()] * 4
+    first, second, parity = [0, 0, 1, 1], [0, 1, 0, 1], [0, 1, 1, 0]
+    assert are_independent(fair, nothing, [first, parity])
+    assert not are_independent(fair, nothing, [first, second, parity])
+    assert not are_independent(fair, parity, [first, second])
+    assert have_one_law(fair, nothing, [first, second, parity])
+    assert not have_one_law(fair, parity, [first, parity])
+
+
+def test_a_model_that_breaks_a_hypothesis_does_not_count():
+    lowest = every(k, W[k], "<=", W[k + 1] - 2)
+    for hypothesis in (lowest, identically_distributed(X, Y + 2)):
+        assert examined(claim(X, "<", 0, assuming=[hypothesis]), models=5) == (0, None)
+
+
 @pytest.mark.parametrize("kind", TEMPLATES)
 def test_each_template_is_true_until_its_flaw_is_drawn(kind):
     for template in TEMPLATES[kind]:
@@ -136,7 +204,7 @@ def test_each_template_is_true_until_its_flaw_is_drawn(kind):
 def test_a_checker_that_accepts_everything_is_caught(monkeypatch):
     trivial = derive("Trivial", x, equals(x))
     monkeypatch.setattr(fuzzing, "derive", lambda *_, **__: trivial)
-    report = fuzzing.run(SLICE, ["tower"])
+    report = fuzzing.run(range(4000), ["tower"], until=lambda report: report.false)
     seed = report.false[0].case.seed
     assert list(report.counts) == ["tower"]
     assert [*map(str, fuzzing.run([seed]).false)] == [str(report.false[0])]
@@ -163,6 +231,7 @@ def test_a_name_that_changes_a_verdict_is_caught(monkeypatch):
         (StepError("is false"), "refused"),
         (StepError("the time limit was reached"), "timed out"),
         (RecursionError(), "crashed"),
+        (StepError("The checker failed (KeyError). This is a bug."), "crashed"),
     ],
 )
 def test_refusals_time_outs_and_crashes_are_told_apart(monkeypatch, error, outcome):
@@ -175,25 +244,32 @@ def test_refusals_time_outs_and_crashes_are_told_apart(monkeypatch, error, outco
     assert found + Counter(crashed=len(report.crashes)) == {outcome: 1}
 
 
+def reaches(floor):
+    return lambda report: report.total("distinct") >= floor
+
+
 @pytest.fixture(scope="module")
-def report():
-    return fuzzing.run(SLICE, timeout=10)
+def reports():
+    return {
+        kind: fuzzing.run(SLICE, [kind], timeout=3, until=reaches(floor))
+        for kind, floor in FLOORS.items()
+    }
 
 
-def test_no_accepted_step_is_false(report):
-    assert not report.false, report
+def test_no_accepted_step_is_false(reports):
+    assert [str(each) for report in reports.values() for each in report.false] == []
 
 
-def test_nothing_crashes(report):
-    assert not report.crashes, report
+def test_nothing_crashes(reports):
+    assert [str(each) for report in reports.values() for each in report.crashes] == []
 
 
-def test_naming_a_subterm_changes_no_verdict(report):
-    assert not report.changed_by_a_name, report
+def test_naming_a_subterm_changes_no_verdict(reports):
+    assert [*map(str, reports["define"].changed_by_a_name)] == []
 
 
-def test_steps_of_every_kind_are_accepted(report):
-    assert [kind for kind in fuzzing.KINDS if report.counts[kind]["distinct"] < 5] == [], report
+def test_steps_of_every_kind_are_accepted(reports):
+    assert [kind for kind, floor in FLOORS.items() if not reaches(floor)(reports[kind])] == []
 
 
 def everything_is_known(patch):
@@ -214,6 +290,10 @@ def everything_is_defined(patch):
     patch.setattr(domain, "_own_condition", lambda term: terms.TRUE)
 
 
+def every_index_is_in_the_family(patch):
+    patch.setattr(independence, "in_range", lambda index, low, high: terms.TRUE)
+
+
 @pytest.mark.parametrize(
     ("sabotage", "kind"),
     [
@@ -221,10 +301,13 @@ def everything_is_defined(patch):
         (flags_are_ignored, "at variable"),
         (assumptions_are_dropped, "at symbol"),
         (everything_is_defined, "definedness"),
+        (every_index_is_in_the_family, "equal laws"),
     ],
 )
 def test_a_side_condition_removed_from_the_kernel_is_caught(broken, sabotage, kind):
+    seeds = (seed for seed in range(8000) if fuzzing.kind_of(seed) == kind)
+    flawed = (seed for seed in seeds if fuzzing.generate(seed).broken)
     with broken(sabotage):
-        report = fuzzing.run(range(4000), [kind], until=lambda report: report.false)
+        report = fuzzing.run(flawed, until=lambda report: report.false)
     assert report.false
     assert not fuzzing.run([report.false[0].case.seed]).false
