@@ -165,7 +165,7 @@ def _matching_lemma(claim: Term) -> str | None:
     averaged = [t.args[0] for t in _inside("mean", claim if claim.op == "eq" else smaller)]
     events = [t.args[0] for t in averaged if is_indicator(t)]
     if events and _inside("limit", claim):
-        return "weak_law"
+        return "weak_law" if _inside("sum", *_inside("abs", *events)) else None
     if events and claim.op != "eq":
         return _tail_bound(events, larger)
     if _inside("sum", *_squares(*averaged)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Iterator
 from math import lcm
 
@@ -51,9 +52,11 @@ def by_limits(solver: Solves, goal: Goal, effort: int) -> Step | None:
     """Find each limit of the claim, or else compare two sequences."""
     path = Path(solver, goal)
     limits = outermost(is_limit, goal.claim)
-    finder = _Finder(solver, path, fresh("n", goal.claim, *goal.facts))
+    n = fresh("n", goal.claim, *goal.facts)
+    finder = _Finder(solver, path, n, squeezes=1)
     for t in limits:
-        finder.find(body_at(t, finder.n), hoped=solver.notes.limits.get(t))
+        if finder.find(body_at(t, n), hoped=solver.notes.limits.get(t)) is None:
+            _Finder(solver, path, n, squeezes=_MAX_DEPTH).find(body_at(t, n))
     if goal.claim.op == "converges":
         return path.finish(closes(path.goal, "immediate"))
     if path.goal != goal and (proof := solver.finish(path, effort)):
@@ -73,7 +76,7 @@ def by_lateness(solver: Solves, goal: Goal, effort: int) -> Step | None:
     """Prove "eventually C" at a large n, once the conditions that it needs hold eventually."""
     n = fresh("n", goal.claim, *goal.facts)
     path = Path(solver, goal)
-    finder = _Finder(solver, path, n, squeezes=False)
+    finder = _Finder(solver, path, n, squeezes=0)
     claim = body_at(goal.claim, n)
 
     def late() -> Goal:
@@ -118,9 +121,12 @@ def _wild_parts(a: Term, n: Term) -> Iterator[tuple[Term, tuple[Term, Term]]]:
 
 
 class _Finder:
-    """Adds to a path facts "lim a = L", for sequences a in the variable ``n``."""
+    """Adds to a path facts "lim a = L", for sequences a in the variable ``n``.
 
-    def __init__(self, solver: Solves, path: Path, n: Term, squeezes: bool = True) -> None:
+    It tries to squeeze a sequence, and its parts, down to the depth ``squeezes``.
+    """
+
+    def __init__(self, solver: Solves, path: Path, n: Term, squeezes: int) -> None:
         self.squeezes = squeezes
         self.solver, self.path, self.n = solver, path, n
         self.found: dict[Term, Term | None] = {}
@@ -313,7 +319,7 @@ class _Finder:
 
     def _squeezed(self, a: Term) -> Term | None:
         """Between bounds that the reasons give, or between one such bound and its limit."""
-        if not self.squeezes:
+        if self.depth > self.squeezes:
             return None
         late = self.path.goal.given(integer(self.n), ge(self.n, _START)).asking(
             Term("ge", (a, ZERO))
@@ -327,20 +333,13 @@ class _Finder:
                         and self.find(bound) is not None
                     ):
                         sides[above].append(bound)
-        for wild, ends in _wild_parts(a, self.n):
-            bounds = [substitute(a, {wild: end}) for end in ends]
-            if None not in map(self.find, bounds):
-                sides[0].extend(bounds)
-                sides[1].extend(reversed(bounds))
         lowers, uppers = sides
-        pairs = [
-            (lower, upper)
-            for lower in lowers
-            for upper in uppers
-            if self.found[lower] is self.found[upper] and (lower is not upper or len(uppers) == 1)
-        ]
-        pairs += [(self.found[upper], upper) for upper in uppers]
-        pairs += [(lower, self.found[lower]) for lower in lowers]
+        pairs = [(lower, upper) for lower in lowers for upper in uppers]
+        for wild, ends in _wild_parts(a, self.n):
+            pairs += itertools.permutations([substitute(a, {wild: end}) for end in ends])
+        pairs = [pair for pair in pairs if self.find(pair[0]) is self.find(pair[1]) is not None]
+        pairs += [(self.found[upper], upper) for upper in uppers if upper.has(self.n)]
+        pairs += [(lower, self.found[lower]) for lower in lowers if lower.has(self.n)]
         for lower, upper in pairs:
             if None not in (self.find(lower), self.find(upper)) and self._between(
                 a, lower, upper, MAIN
