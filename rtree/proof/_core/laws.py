@@ -12,10 +12,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
-from math import factorial
+from math import factorial, prod
 from typing import Any, NamedTuple
 
-from rtree.proof._core.algebra import same
+from rtree.proof._core.algebra import Ring, same
 from rtree.proof._core.numbers import Unsure, truth
 from rtree.proof._core.terms import (
     BINDERS,
@@ -117,6 +117,40 @@ def ball_arithmetic(f: Term) -> Instance:
     except Unsure:
         raise Invalid("the precision does not suffice") from None
     return Instance((), TRUE, f)
+
+
+def sheared(polynomial: Any, i: int, j: int) -> Any:
+    """The polynomial with unknown i + unknown j in the place of unknown i."""
+    unknowns = list(polynomial.context().gens())
+    unknowns[i] += unknowns[j]
+    return polynomial.compose(*unknowns)
+
+
+def evident(op: str, top: Any, bottom: Any, product: Any) -> bool:
+    """Whether no coefficient is negative and, for >, top is not 0 where the product is not."""
+    if any(c < 0 for p in (top, bottom) for c in p.coeffs()):
+        return False
+    patterns = ([int(e > 0) for e in monomial] for monomial in product.monoms())
+    return op == "ge" or all(top(*pattern) > 0 for pattern in patterns)
+
+
+@law("positive coefficients")
+def positive_coefficients(op: str, f: Term, cuts: tuple[Any, ...]) -> Instance:
+    """If f is defined and u op 0 for each of its atoms u, then f op 0. op is >= or >.
+
+    Provided that the coefficients of f, as one fraction, show it in each case of ``cuts``. That is
+    () for one case, or (i, j, first, second): where atom i >= atom j, their difference takes the
+    place of atom i and the cases of ``first`` follow; and likewise with j, i and ``second``.
+    """
+    ring = Ring(f)
+    require(op in ("ge", "gt"))
+    top, bottom = ring.fraction(f)
+    pending = [([top, bottom, prod(top.context().gens())], cuts)]
+    for polynomials, cut in pending:
+        require(cut or evident(op, *polynomials), "a coefficient is negative")
+        for i, j, rest in (cut[:3], (cut[1], cut[0], cut[3])) if cut else ():
+            pending.append(([sheared(p, i, j) for p in polynomials], rest))
+    return Instance((f,), both(*(compare(op, u, 0) for u in ring.atoms)), compare(op, f, 0))
 
 
 @law("the branch that applies")

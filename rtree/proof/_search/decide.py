@@ -18,6 +18,7 @@ from rtree.proof._core.terms import (
     Invalid,
     Term,
     negation,
+    parts,
     substitute,
     tidy,
 )
@@ -30,10 +31,11 @@ from rtree.proof._refutation import (
     is_conventional,
     is_real,
 )
-from rtree.proof._search import sampling
+from rtree.proof._search import cyclic, powers, sampling, tangents, taylor
 from rtree.proof._search.arithmetic import by_arithmetic
 from rtree.proof._search.equations import variables
 from rtree.proof._search.integrals import doubtful_pieces
+from rtree.proof._search.method import Method
 from rtree.proof._search.normal import normalise
 from rtree.proof._search.path import Path
 from rtree.proof._search.prover import OutOfSteps, Prover
@@ -52,6 +54,7 @@ class Case:
 
     def __init__(self, statement: Statement, goal: Goal) -> None:
         self.statement, self.goal, self.prover = statement, goal, Prover()
+        self.main = goal.asking(parts(goal.claim, "and")[-1])  # without its domain
         self.names = variables(*statement.formulas)
         self.facts = facts_of(*self.goal.facts, *map(tidy, statement.assumptions))
         self.hunter = Hunter(self.facts, self.goal.claim, self.names, statement.claim)
@@ -61,10 +64,37 @@ class Case:
         self.seen: set[tuple[tuple[Term, Term], ...]] = set()
 
     def decide(self, *, at_length: bool = True) -> Witness | Step | None:
-        stages = chain(self._stages(), self._long_stages() if at_length else ())
+        stages = (
+            chain(self._before_z3(), self._stages(at_length), self._long_stages())
+            if at_length
+            else self._stages(at_length)
+        )
         return next(filter(None, stages), None)
 
-    def _stages(self) -> Iterator[Witness | Step | None]:
+    def _before_z3(self) -> Iterator[Witness | Step | None]:
+        """Methods for the statements on which z3, once started, may not come back."""
+        goal, main = self.goal, self.main
+        methods: list[tuple[Method, int]] = []
+        if powers.has_high_powers(main):
+            methods.append((powers.by_monotone_powers, 400))
+        if cyclic.is_hard(main):
+            methods += [(cyclic.by_positivity, 1500), (tangents.by_tangent_lines, 150)]
+        if methods and not sampling.plausible(main):
+            yield self.refute(self.near_points())
+            return
+        for method, steps in methods:
+            yield self.prover.attempt_by(method, goal, steps)
+
+    def _by_shape(self) -> Iterator[Step | None]:
+        """Methods that each suit one shape of statement, and give up at once on any other."""
+        for suits, method, steps in (
+            (taylor.suits, taylor.by_subdivision, 600),
+            (tangents.suits, tangents.by_tangent_lines, 200),
+        ):
+            if suits(self.main):
+                yield self.prover.attempt_by(method, self.goal, steps)
+
+    def _stages(self, at_length: bool) -> Iterator[Witness | Step | None]:
         """Cheap attempts on both sides first, then ever longer ones."""
         prover, goal = self.prover, self.goal
         yield prover.attempt(goal, 0, 40)
@@ -74,6 +104,8 @@ class Case:
         self.near_misses = self.near_misses[3:]
         self.screen_by_closed_forms()
         yield self.refute(chain(self.near_points(), self.hunter.models(400_000)))
+        if at_length:
+            yield from self._by_shape()
         yield prover.attempt(goal, 8, 400 if len(self.names) > 1 else 200)
 
     def _long_stages(self) -> Iterator[Witness | Step | None]:

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rtree.proof._core.rules import Goal, Step, subgoals
-from rtree.proof._core.terms import FALSE, TRUE, Invalid, Term, fresh, subterms
+from rtree.proof._core.terms import FALSE, TRUE, Invalid
 from rtree.proof._search import calculus, cases, induction, integrals, linear, sums
 from rtree.proof._search.arithmetic import by_arithmetic
 from rtree.proof._search.equations import occurrences
 from rtree.proof._search.lemmas import opaque_terms
 from rtree.proof._search.method import Method, OutOfSteps, Search
+from rtree.proof._search.moves import opening, past_the_domain
 from rtree.proof._search.normal import normalise
 from rtree.proof._search.path import Path
 from rtree.proof._search.sampling import plausible
 
 QUICK_EFFORT = 200_000
 LONG_EFFORT = 3_000_000
+_SPECIAL_DEPTH = 4
 _RESERVE = (3, 4, 6, 12)  # at each level of nesting, one step in this many is held back
 _TRANSCENDENTAL = ("exp", "log", "sin", "cos", "atan", "asin", "erf", "gamma", "sum", "product")
 
@@ -37,6 +39,18 @@ class Prover(Search):
         try:
             return self.prove(goal, depth)
         except OutOfSteps:
+            return None
+
+    def attempt_by(self, method: Method, goal: Goal, steps: int) -> Step | None:
+        """Try one method on the claim as it stands, before any rewriting and before z3."""
+
+        def main(part: Goal) -> Step | None:
+            return method(self, part, _SPECIAL_DEPTH)
+
+        self.steps_left = steps
+        try:
+            return past_the_domain(self, main)(goal)
+        except (OutOfSteps, Invalid):
             return None
 
     def prove(self, goal: Goal, depth: int) -> Step | None:
@@ -88,12 +102,7 @@ class Prover(Search):
         return self.prove(goal, 0) or self._deep(goal, depth)
 
     def _take_apart(self, goal: Goal, depth: int) -> Step | None:
-        claim = goal.claim
-        if claim.op == "forall":
-            discrete = Term("integer", claim.args[:1]) in subterms(claim.args[1])
-            step = Step("fix", (fresh("i" if discrete else "t", claim, *goal.facts),))
-        else:
-            step = Step("split" if claim.op == "and" else "suppose")
+        step = opening(goal)
         goals = subgoals(goal, step.rule, *step.args)
         proofs = []
         for subgoal in goals:
