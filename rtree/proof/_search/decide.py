@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
@@ -31,7 +31,7 @@ from rtree.proof._refutation import (
     is_conventional,
     is_real,
 )
-from rtree.proof._search import cyclic, powers, sampling, tangents, taylor
+from rtree.proof._search import cyclic, powers, sampling, tangents, taylor, trigonometry
 from rtree.proof._search.arithmetic import by_arithmetic
 from rtree.proof._search.equations import variables
 from rtree.proof._search.integrals import doubtful_pieces
@@ -42,6 +42,31 @@ from rtree.proof._search.prover import OutOfSteps, Prover
 from rtree.proof._search.witness import Exact, Hunter
 
 _MAX_SYMBOLIC_CHECKS = 12
+
+
+class Shape(NamedTuple):
+    """A method that is tried on a whole statement, if that has a certain shape."""
+
+    suits: Callable[[Goal], bool]
+    method: Method
+    depth: int
+    steps: int
+
+
+_BEFORE_Z3 = (
+    Shape(powers.has_high_powers, powers.by_monotone_powers, 0, 400),
+    Shape(cyclic.is_hard, cyclic.by_positivity, 0, 1500),
+    Shape(cyclic.is_hard, tangents.by_tangent_lines, 4, 150),
+)
+_BEFORE_CALCULUS = (
+    Shape(taylor.suits, taylor.by_subdivision, 0, 600),
+    Shape(trigonometry.has_rational_angles, trigonometry.by_common_angle, 0, 200),
+    Shape(tangents.suits, tangents.by_tangent_lines, 4, 200),
+)
+_AFTER_CALCULUS = (
+    Shape(taylor.suits, taylor.by_subdivision, 4, 600),
+    Shape(trigonometry.is_polynomial, trigonometry.by_half_angles, 0, 600),
+)
 
 
 class Witness(NamedTuple):
@@ -73,26 +98,17 @@ class Case:
 
     def _before_z3(self) -> Iterator[Witness | Step | None]:
         """Methods for the statements on which z3, once started, may not come back."""
-        goal, main = self.goal, self.main
-        methods: list[tuple[Method, int]] = []
-        if powers.has_high_powers(main):
-            methods.append((powers.by_monotone_powers, 400))
-        if cyclic.is_hard(main):
-            methods += [(cyclic.by_positivity, 1500), (tangents.by_tangent_lines, 150)]
-        if methods and not sampling.plausible(main):
-            yield self.refute(self.near_points())
+        if not any(shape.suits(self.main) for shape in _BEFORE_Z3):
             return
-        for method, steps in methods:
-            yield self.prover.attempt_by(method, goal, steps)
+        if sampling.plausible(self.main):
+            yield from self._by_shape(*_BEFORE_Z3)
+        else:
+            yield self.refute(self.near_points())
 
-    def _by_shape(self) -> Iterator[Step | None]:
-        """Methods that each suit one shape of statement, and give up at once on any other."""
-        for suits, method, steps in (
-            (taylor.suits, taylor.by_subdivision, 600),
-            (tangents.suits, tangents.by_tangent_lines, 200),
-        ):
+    def _by_shape(self, *shapes: Shape) -> Iterator[Step | None]:
+        for suits, method, depth, steps in shapes:
             if suits(self.main):
-                yield self.prover.attempt_by(method, self.goal, steps)
+                yield self.prover.attempt_by(method, self.goal, depth, steps)
 
     def _stages(self, at_length: bool) -> Iterator[Witness | Step | None]:
         """Cheap attempts on both sides first, then ever longer ones."""
@@ -105,13 +121,14 @@ class Case:
         self.screen_by_closed_forms()
         yield self.refute(chain(self.near_points(), self.hunter.models(400_000)))
         if at_length:
-            yield from self._by_shape()
+            yield from self._by_shape(*_BEFORE_CALCULUS)
         yield prover.attempt(goal, 8, 400 if len(self.names) > 1 else 200)
 
     def _long_stages(self) -> Iterator[Witness | Step | None]:
         prover, goal = self.prover, self.goal
         yield self.refute(self.far_points())
         yield self.refute_exactly(self.near_misses[:4] + self.near_misses[4:][-3:])
+        yield from self._by_shape(*_AFTER_CALCULUS)
         yield prover.attempt(goal, 4, 150)
         yield prover.attempt(goal, 12, 900)
         yield self.by_long_arithmetic()

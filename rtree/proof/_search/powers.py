@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from rtree.proof._core.rules import Goal, Step, Use, instance, premise, subgoals
-from rtree.proof._core.terms import ONE, ZERO, Term, fresh, ge, implies, subterms
+from rtree.proof._core.terms import ONE, ZERO, Term, coefficient, fresh, ge, implies, num, substitute, subterms
 from rtree.proof._search.arithmetic import by_arithmetic
+from rtree.proof._search.calculus import numeric_range
+from rtree.proof._search.equations import variables
 from rtree.proof._search.method import Search
 from rtree.proof._search.moves import opening, taken_apart
 from rtree.proof._search.path import Continuation, Path
@@ -64,6 +66,8 @@ def _orderings(goal: Goal, powers: list[Term]) -> Iterator[Use]:
         yield "sign of a power", (b, e)
         yield "powers are monotone in the exponent", (b, e, ZERO)
         yield "powers are monotone in the exponent", (b, e, ONE)
+        for other in _landmarks(goal, b, e, [a for a, f in sized if f is e]):
+            yield "powers are monotone in the base", (b, other, e)
     for (a, e), (b, f) in combinations(sized, 2):
         if a is b:
             yield "powers are monotone in the exponent", (a, e, f)
@@ -76,6 +80,21 @@ def _orderings(goal: Goal, powers: list[Term]) -> Iterator[Use]:
                         yield "sign of a power", (high, g)
                         yield "powers are monotone in the exponent", (high, g, h)
                     break
+
+
+def _landmarks(goal: Goal, b: Term, e: Term, bases: list[Term]) -> Iterator[Term]:
+    """More to compare a base with: its values at the ends of the ranges, and what was multiplied
+    out, since (3*w)**30 arrives as a number times w**30."""
+    ranges = {x: numeric_range(goal, x) for x in variables(b)}
+    for ends in zip(*ranges.values(), strict=True):
+        if None not in ends:
+            corner = substitute(b, {x: num(end) for x, end in zip(ranges, ends, strict=True)})
+            if corner.op == "num" and corner.value > 0 and corner is not ONE:
+                yield corner
+    for t in subterms(goal.claim):
+        c, rest = coefficient(t)
+        if abs(c) not in (0, 1) and (root := num(abs(c)) ** (1 / e)).op == "num":
+            yield from (root * a for a in (ONE, *bases) if a is not b and a**e is rest)
 
 
 def _add_law(prover: Search, path: Path, use: Use, mild: tuple[Term, ...]) -> None:

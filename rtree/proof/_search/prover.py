@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rtree.proof._core.rules import Goal, Step, subgoals
 from rtree.proof._core.terms import FALSE, TRUE, Invalid
-from rtree.proof._search import calculus, cases, induction, integrals, linear, sums
+from rtree.proof._search import calculus, cases, factorials, induction, integrals, linear, sums
 from rtree.proof._search.arithmetic import by_arithmetic
 from rtree.proof._search.equations import occurrences
 from rtree.proof._search.lemmas import opaque_terms
@@ -18,7 +18,6 @@ from rtree.proof._search.sampling import plausible
 
 QUICK_EFFORT = 200_000
 LONG_EFFORT = 3_000_000
-_SPECIAL_DEPTH = 4
 _RESERVE = (3, 4, 6, 12)  # at each level of nesting, one step in this many is held back
 _TRANSCENDENTAL = ("exp", "log", "sin", "cos", "atan", "asin", "erf", "gamma", "sum", "product")
 
@@ -41,11 +40,11 @@ class Prover(Search):
         except OutOfSteps:
             return None
 
-    def attempt_by(self, method: Method, goal: Goal, steps: int) -> Step | None:
+    def attempt_by(self, method: Method, goal: Goal, depth: int, steps: int) -> Step | None:
         """Try one method on the claim as it stands, before any rewriting and before z3."""
 
         def main(part: Goal) -> Step | None:
-            return method(self, part, _SPECIAL_DEPTH)
+            return method(self, part, depth)
 
         self.steps_left = steps
         try:
@@ -186,6 +185,7 @@ class Prover(Search):
         yield linear.by_fact
         discrete = bool(occurrences(("sum", "product", "gamma", "binomial"), goal.claim))
         if discrete:
+            yield from (factorials.by_gamma, factorials.by_induction_from_a_tie)
             yield from (sums.by_terms, sums.by_ranges, induction.by_induction, sums.by_products)
             yield from (induction.by_known_bounds, sums.by_full_series, sums.by_first_terms)
         yield from (integrals.by_comparison, _with_bounds, calculus.by_bisection)

@@ -103,7 +103,7 @@ def _have_in_one_variable(prover: Search, path: Path, fact: Term, bound: Term, d
     def main(part: Goal) -> Step | None:
         return (
             prover.prove(part, 1)
-            or (taylor.by_subdivision(prover, part, depth) if taylor.suits(part) else None)
+            or (taylor.by_subdivision(prover, part, 0) if taylor.suits(part) else None)
             or prover.prove(part, depth)
         )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -16,6 +17,7 @@ from rtree.proof._core.terms import (
     ONE,
     Invalid,
     Term,
+    both,
     branches,
     compare,
     eq,
@@ -28,19 +30,21 @@ from rtree.proof._core.terms import (
     substitute,
 )
 from rtree.proof._search.calculus import SLOPE, anchors, numeric_range
-from rtree.proof._search.equations import factorise, occurrences, special_values, variables
+from rtree.proof._search.equations import bounds, factorise, occurrences, special_values, variables
 from rtree.proof._search.lemmas import opaque_terms
 from rtree.proof._search.method import OutOfSteps, Search
 from rtree.proof._search.moves import by_sum_of, have_instance, past_the_domain, taken_apart
 from rtree.proof._search.path import Continuation, Path
-from rtree.proof._search.sampling import nearby, plausible, sign_at, signs, simplest, value, verdict
+from rtree.proof._search.sampling import magnitude, nearby, plausible, sign_at, signs, simplest, value, verdict
 
 _HIGHEST_ORDER = 14
 _LARGEST_DERIVATIVE = 1500
 _MOST_ZEROS = 4
 _PROBES = 16
 _CLOSE = fmpq(1, 10**5)
-_TAIL_STEPS = 60
+_RIM_STEPS = 80
+_FAR = 1000
+_DOMINANCE_DEPTH = 4
 
 
 class Zero(NamedTuple):
@@ -61,10 +65,11 @@ def suits(goal: Goal) -> bool:
 
 
 def by_subdivision(prover: Search, goal: Goal, depth: int) -> Step | None:
+    """``depth`` is for what lies towards infinity or an end with no derivative."""
     if not suits(goal):
         return prover.prove(goal, 1)
     if choices := [t for t in occurrences(CHOICES, goal.claim) if t.free]:
-        return _by_branches(prover, goal, choices[0], depth)
+        return _by_branches(prover, goal, min(choices), depth)
     (x,), f = variables(goal.claim), goal.claim.gap
     if smooth(f, x) is FALSE:
         return None
@@ -84,20 +89,16 @@ def _again(prover: Search, facts: tuple[Term, ...], depth: int) -> Continuation:
 
 
 def _by_branches(prover: Search, goal: Goal, t: Term, depth: int) -> Step | None:
-    """Prove the claim for the branch that applies or, if that is hard to tell, for both."""
+    """Prove the claim for both branches of a choice if it holds for both, and else by cases."""
     condition, *options = branches(t)
     path = Path(prover, goal)
     claims = [substitute(goal.claim, {t: option}) for option in options]
 
     def branch(case: Goal, first: bool) -> Step | None:
         inner = Path(prover, case)
-        chosen = claims[not first]
-        if chosen in case.facts:
-            done = inner.rewrite("the branch that applies", t, first)
-            return inner.finish(Step("immediate")) if done and inner.goal.claim in inner.goal.facts else inner.close()
         if not inner.rewrite("the branch that applies", t, first):
             return None
-        return inner.finish(by_subdivision(prover, inner.goal, depth))
+        return inner.finish(taken_apart(inner.goal, lambda g: by_subdivision(prover, g, depth)))
 
     if all(plausible(goal.asking(claim)) for claim in claims):
         if not all(path.advance("have", c, by=_again(prover, goal.facts, depth)) for c in claims):
@@ -139,25 +140,26 @@ class _Line:
         self.prover, self.goal, self.x, self.depth = prover, goal, x, depth
         self.f = goal.claim.gap
         self.low, self.high = numeric_range(goal, x)
+        self.rough = [
+            end
+            for end, stated in zip((self.low, self.high), bounds(goal.facts, x), strict=True)
+            for b in stated
+            if end is not None
+            and (exact := value(b.point)) is not None
+            and abs(nearby(exact) - end) < _CLOSE
+            and verdict(smooth(self.f, x), {x: exact}) is not True
+        ]
 
     def prove(self) -> Step | None:
         zeros = sorted(self._zeros(), key=lambda zero: zero.near)
-        if len(zeros) > _MOST_ZEROS:
-            return None
         marks = [v for v in (self.low, *(z.near for z in zeros), self.high) if v is not None]
-        marks = marks or [fmpq(0)]
+        if len(zeros) > _MOST_ZEROS or (self.low is not None and self.low == self.high):
+            return None
+        first, last = self._rim(-1, marks), self._rim(1, marks[::-1])
+        start, end = first[0], last[0]
         pieces: list[tuple[Term | None, Continuation]] = []  # each with its upper end
-        start, end = self.low, self.high
-        if start is None:
-            if (tail := self._tail(-1, marks[0])) is None:
-                return None
-            start = tail[0]
-            pieces.append((num(start), tail[1]))
-        last = None
-        if end is None:
-            if (last := self._tail(1, marks[-1])) is None:
-                return None
-            end = last[0]
+        if first[1]:
+            pieces.append((num(start), first[1]))
         for zero, following in zip(zeros, [*zeros[1:], None], strict=False):
             if zero.near - start > _CLOSE:
                 if (edge := self._reach(zero, start)) is None:
@@ -173,7 +175,7 @@ class _Line:
                 pieces.append((num(start), self._beside(zero, 1, start)))
         if end - start > _CLOSE or not pieces:
             pieces.append((num(end), self._bisection(start, end)))
-        if last:
+        if last[1]:
             pieces.append((None, last[1]))
         return self._piece_by_piece(self.goal, pieces)
 
@@ -195,7 +197,7 @@ class _Line:
                 continue
             seen.add(near)
             inside = (self.low is None or near >= self.low) and (self.high is None or near <= self.high)
-            if not inside or sign_at(self.f, {x: exact}) == 1:
+            if not inside or sign_at(self.f, {x: exact}) == 1 or self._is_rough_end(near):
                 continue
             derivatives = [self.f]
             while (sign := sign_at(derivatives[-1], {x: exact})) == 0:
@@ -231,23 +233,65 @@ class _Line:
         order = len(zero.derivatives) - 1
         return lambda goal: _by_taylor(self.prover, goal, zero.point, side, order, box)
 
-    def _tail(self, side: int, mark: Any) -> tuple[Any, Continuation] | None:
-        """A point beyond which cruder methods prove the claim, and their proof."""
-        prover, x = self.prover, self.x
-        for depth, distances in ((0, (2, 8, 64)), (self.depth, (4, 32))):
-            for distance in distances:
-                start = fmpq(mark.floor()) + side * distance
-                beyond = gt(x, num(start)) if side > 0 else ge(num(start), x)
-                reserve = max(prover.steps_left - _TAIL_STEPS, 0)
-                prover.steps_left -= reserve
-                try:
-                    proof = prover.prove(self.goal.given(beyond), depth)
-                except OutOfSteps:
-                    proof = None
-                prover.steps_left += reserve
-                if proof:
-                    return start, prover.from_facts((*self.goal.facts, beyond), depth)
+    def _is_rough_end(self, near: Any) -> bool:
+        """Whether this is an end of the range, at which the function has no derivative."""
+        return any(abs(near - end) < _CLOSE for end in self.rough)
+
+    def _rim(self, side: int, marks: list[Any]) -> tuple[Any, Continuation | None]:
+        """Where to stop on one side, and the proof by other methods of what lies beyond."""
+        end = self.high if side > 0 else self.low
+        if end is None:
+            mark = fmpq(marks[0].floor() if marks else 0)
+            starts = [mark + side * distance for distance in (3, 8, 64)]
+        elif end in self.rough:
+            width = min((abs(m - end) for m in marks if abs(m - end) > _CLOSE), default=fmpq(1))
+            spans = (sorted((end - side * width / n, end - side * width / n / 2)) for n in (4, 64))
+            starts = [simplest(*span) for span in spans]
+        else:
+            return end, None
+        methods: list[Continuation] = [self.prover.at_depth(0)]
+        if end is None:
+            methods.append(lambda g: _by_dominance(self.prover, g, side))
+        if self.depth:
+            methods.append(self.prover.at_depth(self.depth))
+        for method in methods:
+            for start in starts:
+                beyond = gt(self.x, num(start)) if side > 0 else ge(num(start), self.x)
+                if proof := self._briefly(method, self.goal.given(beyond)):
+                    return start, partial(_reusing, self.prover, self.goal.given(beyond), proof)
+        raise Invalid("an end of the range is out of reach")
+
+    def _briefly(self, method: Continuation, goal: Goal) -> Step | None:
+        reserve = max(self.prover.steps_left - _RIM_STEPS, 0)
+        self.prover.steps_left -= reserve
+        try:
+            return method(goal)
+        except OutOfSteps:
+            return None
+        finally:
+            self.prover.steps_left += reserve
+
+
+def _reusing(prover: Search, proved: Goal, proof: Step, goal: Goal) -> Step | None:
+    path = Path(prover, goal)
+    path.keep(proved.facts)
+    return path.finish(proof) if path.goal == proved else None
+
+
+def _by_dominance(prover: Search, goal: Goal, side: int) -> Step | None:
+    """Far out, a share of the largest summand outweighs each of the others."""
+    (x,), summands = variables(goal.claim), parts(goal.claim.gap, "add")
+    largest = max(summands, key=lambda s: magnitude(value(s, {x: fmpq(side * _FAR)}) or 0))
+    others = [s for s in summands if s is not largest]
+    harmful = [s for s in others if -1 in signs(goal, s)]
+    share = largest / (len(harmful) + 1)
+    needed = [gt(share, 0), *(ge(s + share if s in harmful else s, 0) for s in others)]
+    if not harmful or len(others) < 2 or not plausible(goal.asking(both(*needed))):
         return None
+    path = Path(prover, goal)
+    alone = prover.from_facts(goal.facts, _DOMINANCE_DEPTH)
+    done = all(path.advance("have", b, by=alone) for b in needed)
+    return path.finish(by_sum_of(path.goal, *needed)) if done else None
 
 
 def _by_bisection(prover: Search, goal: Goal, low: Any, high: Any) -> Step | None:
@@ -275,11 +319,16 @@ def _by_taylor(
 
     def each(part: Goal) -> Step | None:
         names = variables(part.claim)
-        if part.claim.op == op and same(part.claim.gap, substitute(slope, dict.fromkeys([x], names[0]) if names else {})):
+        wanted = substitute(slope, {x: names[0]}) if names else slope
+        if part.claim.op == op and same(part.claim.gap, wanted):
             return _by_taylor(prover, part, point, side, order - 1, box)
-        return prover.prove(part, 1)
+        return prover.prove(part, 0) or prover.prove(part, 1)
 
+    # Each order has a variable of its own. Only the last one's range is carried along.
     path = Path(prover, goal)
+    path.have(both(ge(x, num(box[0])), ge(num(box[1]), x)))
+    any(path.have(beside(side * x, side * point)) for beside in (gt, ge))
+    path.keep(tuple(fact for fact in path.goal.facts if fact.free == f.free))
     level = eq(substitute(f, {x: point}), 0)
     args = (f, point, x) if side > 0 else (-f, x, point)
     if not path.advance("use", SLOPE, (op, x, *args, ()), by=lambda g: taken_apart(g, each)):
