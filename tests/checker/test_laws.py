@@ -53,9 +53,16 @@ def holed(op, low, high):
 ITERATED = [make(x**2 + 1 / (x + 2), a, b) for make in (total, prod)]
 WAVES = (t.sin, t.cos)
 ANGLES = [j * PI / 4 for j in range(-6, 7)]
+ONE_CUT = (0, 1, (), ())
 ELEMENTARY = {
     "algebra": [at((a**2 - b**2) / (a - b), a + b), at(a / b, b / a)],
     "ball arithmetic": [at(t.gt(PI, 3)), at(t.both(t.gt(t.exp(1), 2), t.gt(3, t.exp(1))))],
+    "positive coefficients": [
+        at("ge", a**3 + b**3 - a**2 * b - a * b**2, ONE_CUT),
+        at("ge", (a**2 + b**2) / (a * b) - 2, ONE_CUT),
+        at("gt", a**2 - a * b + b**2, ONE_CUT),
+        at("gt", a * t.log(b), ()),
+    ],
     "the branch that applies": [
         at(u, first)
         for u in (
@@ -310,6 +317,25 @@ def test_a_law_without_a_premise_refuses_a_near_miss(name):
     assert oracle["judge"]([conclusion], {}) == [False]
     with pytest.raises(Invalid):
         instance(name, args)
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ("ge", (a - b) ** 2, ()),
+        ("gt", (a - b) ** 2, ONE_CUT),
+        ("gt", ZERO, ()),
+        ("ge", -ONE, ()),
+        ("ge", a - b, ONE_CUT),
+        ("ge", b - a, ONE_CUT),
+        ("ge", 1 / (a - b), ONE_CUT),
+        ("ge", a - b, (0, 0, (), ())),
+        ("eq", a, ()),
+    ],
+)
+def test_coefficients_must_show_the_sign_in_every_case(args):
+    with pytest.raises(Invalid):
+        instance("positive coefficients", args)
 
 
 @pytest.mark.parametrize(

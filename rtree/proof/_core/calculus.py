@@ -34,6 +34,8 @@ from rtree.proof._core.terms import (
 )
 
 MAX_BOXES = 3000
+MAX_ORDER = 10
+MAX_DERIVATIVE = 10_000  # nodes
 _OUTER = {
     "exp": exp,
     "log": lambda u: 1 / u,
@@ -104,7 +106,9 @@ def positive_on_box(f: Term, sides: tuple[tuple[Term, Any, Any], ...]) -> bool:
     """Whether bisection shows that ``f`` is defined and positive on a closed box."""
     boxes: list[Box] = [{x: (low, high) for x, low, high in sides}]
     with precision(192):
-        for _ in range(MAX_BOXES):
+        for count in range(MAX_BOXES):
+            # Many pieces mean that much cancels, which only a higher order sees.
+            order = min(3 + count // 16, MAX_ORDER) if len(sides) == 1 else 1
             box = boxes.pop()
             centre = Point({x: (low + high) / 2 for x, (low, high) in box.items()})
             radii = {x: arb(0, arb((high - low) / 2).abs_upper()) for x, (low, high) in box.items()}
@@ -112,9 +116,7 @@ def positive_on_box(f: Term, sides: tuple[tuple[Term, Any, Any], ...]) -> bool:
             try:
                 if not centre.value(f) > 0:
                     return False
-                settled = (
-                    whole.value(f) > 0 or _taylor(f, centre, whole, radii, 3 // len(box) or 1) > 0
-                )
+                settled = whole.value(f) > 0 or _taylor(f, centre, whole, radii, order) > 0
             except (Unsure, Undefined):
                 settled = False
             if not settled:
@@ -131,7 +133,7 @@ _smooth = lru_cache(maxsize=2000)(smooth)
 
 def _taylor(f: Term, centre: Point, whole: Point, radii: Mapping[Term, Any], order: int) -> Any:
     """A ball that holds ``f`` on the whole box, by the mean value theorem."""
-    if order == 0 or not all(whole.truth(_smooth(f, x)) for x in radii):
+    if order == 0 or f.size > MAX_DERIVATIVE or not all(whole.truth(_smooth(f, x)) for x in radii):
         return whole.value(f)
     slopes = {x: _taylor(derivative(f, x), centre, whole, radii, order - 1) for x in radii}
     return centre.value(f) + sum(slopes[x] * radii[x] for x in radii)

@@ -225,7 +225,9 @@ def _with_last(c: Constraint, level: Term, chart: Chart, old: dict[Term, Term]) 
     """Complete a chart for a product: its last factor is what the others leave."""
     last = variables(c.form)[-1]
     known = () if c.side else ((last, c.level * last / c.form),)
-    return Chart(chart.old | old | {last: level / mul(*old.values())}, chart.new, chart.known + known)
+    return Chart(
+        chart.old | old | {last: level / mul(*old.values())}, chart.new, chart.known + known
+    )
 
 
 def _ratios(c: Constraint, level: Term, chart: Chart, new: dict[Term, Term]) -> Chart:

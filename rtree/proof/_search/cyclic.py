@@ -27,7 +27,9 @@ def is_hard(goal: Goal) -> bool:
         return False
     for t in subterms(claim.gap):
         exponent = t.args[1] if t.op == "pow" else None
-        if t.op not in _ALGEBRAIC or (exponent and (exponent.op != "num" or abs(exponent.value) > 20)):
+        if t.op not in _ALGEBRAIC or (
+            exponent and (exponent.op != "num" or abs(exponent.value) > 20)
+        ):
             return False
     try:
         degree = int(Ring(claim.gap).fraction(claim.gap)[0].total_degree())

@@ -35,7 +35,7 @@ from rtree.proof._search import cyclic, powers, sampling, tangents, taylor, trig
 from rtree.proof._search.arithmetic import by_arithmetic
 from rtree.proof._search.equations import variables
 from rtree.proof._search.integrals import doubtful_pieces
-from rtree.proof._search.method import Method
+from rtree.proof._search.method import Method, Search
 from rtree.proof._search.normal import normalise
 from rtree.proof._search.path import Path
 from rtree.proof._search.prover import OutOfSteps, Prover
@@ -53,15 +53,22 @@ class Shape(NamedTuple):
     steps: int
 
 
+def _by_any_method(prover: Search, goal: Goal, depth: int) -> Step | None:
+    return prover.prove(goal, depth)
+
+
 _BEFORE_Z3 = (
     Shape(powers.has_high_powers, powers.by_monotone_powers, 0, 400),
     Shape(cyclic.is_hard, cyclic.by_positivity, 0, 1500),
     Shape(cyclic.is_hard, tangents.by_tangent_lines, 4, 150),
 )
 _BEFORE_CALCULUS = (
+    # A short proof by the derivative, where there is one, reads better than one by pieces.
+    Shape(taylor.suits, _by_any_method, 8, 40),
+    Shape(trigonometry.is_periodic, trigonometry.by_one_period, 0, 600),
     Shape(taylor.suits, taylor.by_subdivision, 0, 600),
     Shape(trigonometry.has_rational_angles, trigonometry.by_common_angle, 0, 200),
-    Shape(tangents.suits, tangents.by_tangent_lines, 4, 200),
+    Shape(tangents.suits, tangents.by_tangent_lines, 4, 250),
 )
 _AFTER_CALCULUS = (
     Shape(taylor.suits, taylor.by_subdivision, 4, 600),
@@ -98,7 +105,7 @@ class Case:
 
     def _before_z3(self) -> Iterator[Witness | Step | None]:
         """Methods for the statements on which z3, once started, may not come back."""
-        if not any(shape.suits(self.main) for shape in _BEFORE_Z3):
+        if not any(map(self._has_shape, _BEFORE_Z3)):
             return
         if sampling.plausible(self.main):
             yield from self._by_shape(*_BEFORE_Z3)
@@ -106,9 +113,14 @@ class Case:
             yield self.refute(self.near_points())
 
     def _by_shape(self, *shapes: Shape) -> Iterator[Step | None]:
-        for suits, method, depth, steps in shapes:
-            if suits(self.main):
-                yield self.prover.attempt_by(method, self.goal, depth, steps)
+        for shape in filter(self._has_shape, shapes):
+            yield self.prover.attempt_by(shape.method, self.goal, shape.depth, shape.steps)
+
+    def _has_shape(self, shape: Shape) -> bool:
+        try:
+            return shape.suits(self.main)
+        except Invalid:
+            return False
 
     def _stages(self, at_length: bool) -> Iterator[Witness | Step | None]:
         """Cheap attempts on both sides first, then ever longer ones."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from rtree.proof._core.algebra import canonical, polynomial_in
 from rtree.proof._core.analysis import with_limits
@@ -93,8 +94,8 @@ def by_induction_from_a_tie(prover: Search, goal: Goal, depth: int) -> Step | No
             if all(_rises(goal, k, tie, side) for side in sides):
                 return Path(prover, goal).cases(
                     ge(k, tie),
-                    lambda above: _away(prover, above, k, tie, 1, depth),  # noqa: B023
-                    lambda below: _away(prover, below, k, tie, -1, depth),  # noqa: B023
+                    partial(_away, prover, k, tie, 1, depth),
+                    partial(_away, prover, k, tie, -1, depth),
                 )
     return None
 
@@ -105,7 +106,7 @@ def _rises(goal: Goal, k: Term, tie: Term, side: int) -> bool:
     return plausible(goal.given(gt(side * (k - tie), 0)).asking(step))
 
 
-def _away(prover: Search, goal: Goal, k: Term, tie: Term, side: int, depth: int) -> Step | None:
+def _away(prover: Search, k: Term, tie: Term, side: int, depth: int, goal: Goal) -> Step | None:
     path = Path(prover, goal)
     if proof := path.close():
         return proof

@@ -5,7 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from rtree.proof._core.rules import Goal, Step, subgoals
-from rtree.proof._core.terms import TRUE, ZERO, Invalid, Term, both, compare, fresh, integer, parts, subterms
+from rtree.proof._core.terms import (
+    TRUE,
+    ZERO,
+    Invalid,
+    Term,
+    both,
+    compare,
+    fresh,
+    integer,
+    parts,
+    subterms,
+)
 from rtree.proof._search.method import Search
 from rtree.proof._search.path import Continuation, Path
 
@@ -57,7 +68,9 @@ def by_sum_of(goal: Goal, *facts: Term, less: tuple[Term, ...] = ()) -> Step | N
     return Step("identity", args)
 
 
-def introduce(path: Path, value: Term, stem: str, op: str | None = None, whole: bool = False) -> Term | None:
+def introduce(
+    path: Path, value: Term, stem: str, op: str | None = None, whole: bool = False
+) -> Term | None:
     """A new variable x, with the facts x = value and, if asked for, x op 0 and x is whole."""
     # A sum of one term equals the value and is another node, so that it alone gets the name.
     copy, x = Term("add", (value,)), fresh(stem, path.goal.claim, *path.goal.facts)
@@ -66,7 +79,11 @@ def introduce(path: Path, value: Term, stem: str, op: str | None = None, whole: 
     def copied(part: Goal) -> Step | None:
         return by_sum_of(part) or by_sum_of(part, sign) or path.prover.prove(part, 0)
 
-    facts = both(Term("eq", (copy, value)), Term(op, (copy, ZERO)) if op else TRUE, integer(copy) if whole else TRUE)
+    facts = both(
+        Term("eq", (copy, value)),
+        Term(op, (copy, ZERO)) if op else TRUE,
+        integer(copy) if whole else TRUE,
+    )
     named = (
         path.have(sign)
         and path.advance("have", facts, by=lambda side: taken_apart(side, copied))

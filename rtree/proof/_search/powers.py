@@ -6,7 +6,18 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from rtree.proof._core.rules import Goal, Step, Use, instance, premise, subgoals
-from rtree.proof._core.terms import ONE, ZERO, Term, coefficient, fresh, ge, implies, num, substitute, subterms
+from rtree.proof._core.terms import (
+    ONE,
+    ZERO,
+    Term,
+    coefficient,
+    fresh,
+    ge,
+    implies,
+    num,
+    substitute,
+    subterms,
+)
 from rtree.proof._search.arithmetic import by_arithmetic
 from rtree.proof._search.calculus import numeric_range
 from rtree.proof._search.equations import variables

@@ -67,13 +67,15 @@ def _rational(t: Term) -> Term:
     if t.op == "num" or v == 0:
         return num(v)
     for denominator in range(1, 400):
-        if abs(v * denominator - (whole := (v * denominator + fmpq(1, 2)).floor())) < fmpq(1, 10**20):
+        if abs(v * denominator - (whole := (v * denominator + fmpq(1, 2)).floor())) < fmpq(
+            1, 10**20
+        ):
             return num(whole, denominator)
     return num(simplest(v - abs(v) / 1000, v + abs(v) / 1000))
 
 
 class _Guesses:
-    """Rational functions that agree with a root at the centre."""
+    """Rational functions to start Newton's step from. All but the last are exact at the centre."""
 
     def __init__(self, goal: Goal) -> None:
         self.names, self.level = variables(goal.claim), centre(goal)

@@ -11,6 +11,7 @@ from rtree.proof._core.terms import (
     Term,
     add,
     compare,
+    fresh,
     ge,
     gt,
     log,
@@ -22,6 +23,7 @@ from rtree.proof._search import taylor
 from rtree.proof._search.equations import variables, zeros
 from rtree.proof._search.method import Search
 from rtree.proof._search.moves import by_sum_of, past_the_domain
+from rtree.proof._search.normal import normalise
 from rtree.proof._search.path import Path
 from rtree.proof._search.radicals import centre
 from rtree.proof._search.sampling import plausible, signs, value
@@ -51,17 +53,18 @@ def by_tangent_lines(prover: Search, goal: Goal, depth: int) -> Step | None:
     if (shares := _separated(goal.claim.gap)) is None:
         return _by_logarithms(prover, goal, depth)
     point = centre(goal)
+    proofs: dict[Goal, Step | None] = {}
     for fact in _joint(goal):
         path = Path(prover, goal)
         if (constraint := _additive(path, fact)) is None:
             continue
-        weights, bounds, slope = _separated(constraint.gap) or {}, [], ZERO
-        for x, g in weights.items():
-            f = shares[x]
+        bounds = []
+        for x, g in (_separated(constraint.gap) or {}).items():
+            f = shares.get(x, ZERO)
             if value(slope := substitute(derivative(f, x) / derivative(g, x), {x: point})) is None:
                 return None
             bounds.append(ge(f - slope * g, substitute(f - slope * g, {x: point})))
-        if not all(_have_in_one_variable(prover, path, fact, b, depth) for b in bounds):
+        if not all(_have_in_one_variable(prover, path, fact, b, depth, proofs) for b in bounds):
             continue
         rest = compare(goal.claim.op, goal.claim.gap - add(*(b.gap for b in bounds)), 0)
         if path.advance("have", rest, by=prover.from_facts((*goal.facts, constraint), 1)):
@@ -89,7 +92,9 @@ def _additive(path: Path, fact: Term) -> Term | None:
     return logged if done else None
 
 
-def _have_in_one_variable(prover: Search, path: Path, fact: Term, bound: Term, depth: int) -> bool:
+def _have_in_one_variable(
+    prover: Search, path: Path, fact: Term, bound: Term, depth: int, proofs: dict[Goal, Step | None]
+) -> bool:
     if len(bound.free) != 1:
         return path.have(bound, 1)
     (x,) = variables(bound)
@@ -101,15 +106,15 @@ def _have_in_one_variable(prover: Search, path: Path, fact: Term, bound: Term, d
         return False
 
     def main(part: Goal) -> Step | None:
-        return (
-            prover.prove(part, 1)
-            or (taylor.by_subdivision(prover, part, 0) if taylor.suits(part) else None)
-            or prover.prove(part, depth)
-        )
+        if part not in proofs:
+            proofs[part] = taylor.by_subdivision(prover, part, 0) or prover.prove(part, depth)
+        return proofs[part]
 
     def lean(side: Goal) -> Step | None:
         inner = Path(prover, side)
         inner.keep(own)
+        inner.advance("name", (x, fresh("t", fact)))  # so that like functions share one proof
+        normalise(inner, 1)
         return inner.finish(past_the_domain(prover, main)(inner.goal))
 
     return path.advance("have", bound, by=lean)

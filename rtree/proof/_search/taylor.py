@@ -35,7 +35,16 @@ from rtree.proof._search.lemmas import opaque_terms
 from rtree.proof._search.method import OutOfSteps, Search
 from rtree.proof._search.moves import by_sum_of, have_instance, past_the_domain, taken_apart
 from rtree.proof._search.path import Continuation, Path
-from rtree.proof._search.sampling import magnitude, nearby, plausible, sign_at, signs, simplest, value, verdict
+from rtree.proof._search.sampling import (
+    magnitude,
+    nearby,
+    plausible,
+    sign_at,
+    signs,
+    simplest,
+    value,
+    verdict,
+)
 
 _HIGHEST_ORDER = 14
 _LARGEST_DERIVATIVE = 1500
@@ -75,7 +84,10 @@ def by_subdivision(prover: Search, goal: Goal, depth: int) -> Step | None:
         return None
     if (below := _denominator(goal, f)) is not ONE:
         return _cleared(prover, goal, below, depth)
-    return _Line(prover, goal, x, depth).prove()
+    try:
+        return _Line(prover, goal, x, depth).prove()
+    except Invalid:
+        return None
 
 
 def _again(prover: Search, facts: tuple[Term, ...], depth: int) -> Continuation:
@@ -128,7 +140,9 @@ def _cleared(prover: Search, goal: Goal, below: Term, depth: int) -> Step | None
     done = (
         path.have(gt(below, 0), 1)
         and path.advance("have", compare(op, above, 0), by=_again(prover, goal.facts, depth))
-        and have_instance(prover, path, lambda u, v: compare(op, u / v, 0), (above, op), (below, "gt"))
+        and have_instance(
+            prover, path, lambda u, v: compare(op, u / v, 0), (above, op), (below, "gt")
+        )
     )
     return path.finish(by_sum_of(path.goal, compare(op, above / below, 0))) if done else None
 
@@ -192,11 +206,13 @@ class _Line:
     def _zeros(self) -> Iterator[Zero]:
         x, seen = self.x, set()
         guesses = [*anchors(self.goal, self.f, x), *special_values(self.f)]
-        for point in (*guesses, *(num(j, 2) for j in range(-4, 9))):
+        for point in sorted({*guesses, *(num(j, 2) for j in range(-4, 9))}):
             if point.free or (exact := value(point)) is None or (near := nearby(exact)) in seen:
                 continue
             seen.add(near)
-            inside = (self.low is None or near >= self.low) and (self.high is None or near <= self.high)
+            inside = (self.low is None or near >= self.low) and (
+                self.high is None or near <= self.high
+            )
             if not inside or sign_at(self.f, {x: exact}) == 1 or self._is_rough_end(near):
                 continue
             derivatives = [self.f]

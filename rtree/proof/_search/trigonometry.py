@@ -4,12 +4,29 @@ from __future__ import annotations
 
 from math import lcm
 
-from rtree.proof._core.algebra import atoms, canonical
+from rtree.proof._core.algebra import atoms, canonical, polynomial_in
 from rtree.proof._core.rules import Goal, Step
-from rtree.proof._core.terms import FALSE, ONE, PI, ZERO, Term, cos, eq, ge, gt, ne, num, sin
+from rtree.proof._core.terms import (
+    FALSE,
+    ONE,
+    PI,
+    ZERO,
+    Term,
+    cos,
+    eq,
+    floor,
+    ge,
+    gt,
+    ne,
+    num,
+    sin,
+    substitute,
+)
+from rtree.proof._search import taylor
 from rtree.proof._search.arithmetic import by_arithmetic
+from rtree.proof._search.calculus import numeric_range
 from rtree.proof._search.cases import use_equations
-from rtree.proof._search.equations import occurrences
+from rtree.proof._search.equations import occurrences, variables
 from rtree.proof._search.lemmas import enclosure
 from rtree.proof._search.method import Search
 from rtree.proof._search.moves import introduce
@@ -48,6 +65,45 @@ def by_common_angle(prover: Search, goal: Goal, depth: int) -> Step | None:
     path.use("Pythagoras", angle)
     normalise(path, 1)
     return path.finish(by_arithmetic(prover, path.goal, _EFFORT))
+
+
+def _turns(goal: Goal) -> int:
+    """After how many turns of its one variable the claim repeats, or 0 if it does not."""
+    (x,) = variables(goal.claim)
+    waves = [t for t in _waves(goal.claim) if t.free and not _waves(t.args[0])]
+    lines = [polynomial_in(t.args[0], x) for t in waves]
+    if substitute(goal.claim, dict.fromkeys(waves, PI)).free:
+        return 0
+    return lcm(*(int(c[1].value.q) if c and len(c) == 2 and c[1].op == "num" else 0 for c in lines))
+
+
+def is_periodic(goal: Goal) -> bool:
+    """Whether the claim is periodic in its one variable, whose range has no end."""
+    if not taylor.suits(goal):
+        return False
+    return None in numeric_range(goal, *variables(goal.claim)) and 0 < _turns(goal) <= 6
+
+
+def by_one_period(prover: Search, goal: Goal, depth: int) -> Step | None:
+    """Move the variable into the first period, where subdivision can finish."""
+    (x,), period, path = variables(goal.claim), 2 * _turns(goal) * PI, Path(prover, goal)
+    shift = period * floor(x / period)
+    y = introduce(path, x - shift, "y", "ge")
+    if y is None or not path.have(gt(period, y)):
+        return None
+    for t in (t for t in _waves(goal.claim) if t.free and not _waves(t.args[0])):
+        near = substitute(t.args[0], {x: y})
+        turns = canonical(substitute(t.args[0] - near, {x: y + shift}))
+        half_turns = canonical(turns / PI)
+        if not (
+            path.rewrite("addition formula", t, near, turns)
+            and path.rewrite("multiple of pi", sin(turns), half_turns)
+            and path.rewrite("multiple of pi", cos(turns), half_turns)
+            and path.rewrite("power of a negative base", -ONE, half_turns, True)
+        ):
+            return None
+    path.keep((ge(y, 0), gt(period, y)))
+    return path.finish(taylor.by_subdivision(prover, path.goal, depth))
 
 
 def is_polynomial(goal: Goal) -> bool:
