@@ -15,15 +15,16 @@ corpus = runpy.run_path(str(Path(__file__).with_name("corpus.py")))
 fuzzing = runpy.run_path(str(Path(__file__).with_name("fuzzing.py")))
 ROWS = corpus["load"]()
 FINDS = corpus["load"](Path(__file__).with_name("finds.txt"))
+CONTEST = corpus["load"](Path(__file__).with_name("contest.txt"))
 
 
 def test_the_corpus_is_balanced_and_annotated():
     assert len({row.text for row in ROWS}) == len(ROWS) >= 150
     assert 2 * sum(row.true for row in ROWS) == len(ROWS)
-    assert all(row.note for row in ROWS)
+    assert all(row.note for row in ROWS + CONTEST)
 
 
-@pytest.mark.parametrize("row", ROWS + FINDS, ids=lambda row: row.text)
+@pytest.mark.parametrize("row", ROWS + FINDS + CONTEST, ids=lambda row: row.text)
 def test_the_verdict_matches_the_label(row):
     relation, assumptions = corpus["parse"](row)
     verdict = prove(relation, assumptions, timeout=120)
@@ -33,7 +34,7 @@ def test_the_verdict_matches_the_label(row):
 
 
 @pytest.mark.parametrize(
-    "row", [r for r in ROWS if not r.true and r.note[1] == "="], ids=lambda row: row.text
+    "row", [r for r in ROWS + CONTEST if not r.true and r.note[1] == "="], ids=lambda row: row.text
 )
 def test_the_recorded_witness_is_one(row):
     relation, assumptions = corpus["parse"](row)

@@ -53,7 +53,8 @@ _PROBES = 16
 _CLOSE = fmpq(1, 10**5)
 _RIM_STEPS = 80
 _FAR = 1000
-_DOMINANCE_DEPTH = 4
+_DOMINANCE_DEPTH = 6
+_DOMINANCE_STEPS = 300
 
 
 class Zero(NamedTuple):
@@ -265,20 +266,20 @@ class _Line:
             starts = [simplest(*span) for span in spans]
         else:
             return end, None
-        methods: list[Continuation] = [self.prover.at_depth(0)]
+        methods: list[tuple[Continuation, int]] = [(self.prover.at_depth(0), _RIM_STEPS)]
         if end is None:
-            methods.append(lambda g: _by_dominance(self.prover, g, side))
+            methods.append((lambda g: _by_dominance(self.prover, g, side), _DOMINANCE_STEPS))
         if self.depth:
-            methods.append(self.prover.at_depth(self.depth))
-        for method in methods:
+            methods.append((self.prover.at_depth(self.depth), _RIM_STEPS))
+        for method, steps in methods:
             for start in starts:
                 beyond = gt(self.x, num(start)) if side > 0 else ge(num(start), self.x)
-                if proof := self._briefly(method, self.goal.given(beyond)):
+                if proof := self._briefly(method, self.goal.given(beyond), steps):
                     return start, partial(_reusing, self.prover, self.goal.given(beyond), proof)
         raise Invalid("an end of the range is out of reach")
 
-    def _briefly(self, method: Continuation, goal: Goal) -> Step | None:
-        reserve = max(self.prover.steps_left - _RIM_STEPS, 0)
+    def _briefly(self, method: Continuation, goal: Goal, steps: int) -> Step | None:
+        reserve = max(self.prover.steps_left - steps, 0)
         self.prover.steps_left -= reserve
         try:
             return method(goal)
@@ -296,7 +297,8 @@ def _reusing(prover: Search, proved: Goal, proof: Step, goal: Goal) -> Step | No
 
 def _by_dominance(prover: Search, goal: Goal, side: int) -> Step | None:
     """Far out, a share of the largest summand outweighs each of the others."""
-    (x,), summands = variables(goal.claim), parts(goal.claim.gap, "add")
+    (x,), gap = variables(goal.claim), goal.claim.gap
+    summands = max((parts(form, "add") for form in (gap, canonical(gap))), key=len)
     largest = max(summands, key=lambda s: magnitude(value(s, {x: fmpq(side * _FAR)}) or 0))
     others = [s for s in summands if s is not largest]
     harmful = [s for s in others if -1 in signs(goal, s)]
