@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from rtree.proof._core.terms import (
     Invalid,
     Term,
     negation,
+    parts,
     substitute,
     tidy,
 )
@@ -30,16 +31,49 @@ from rtree.proof._refutation import (
     is_conventional,
     is_real,
 )
-from rtree.proof._search import sampling
+from rtree.proof._search import cyclic, powers, sampling, tangents, taylor, trigonometry
 from rtree.proof._search.arithmetic import by_arithmetic
 from rtree.proof._search.equations import variables
 from rtree.proof._search.integrals import doubtful_pieces
+from rtree.proof._search.method import Method, Search
 from rtree.proof._search.normal import normalise
 from rtree.proof._search.path import Path
 from rtree.proof._search.prover import OutOfSteps, Prover
 from rtree.proof._search.witness import Exact, Hunter
 
 _MAX_SYMBOLIC_CHECKS = 12
+
+
+class Shape(NamedTuple):
+    """A method that is tried on a whole statement, if that has a certain shape."""
+
+    suits: Callable[[Goal], bool]
+    method: Method
+    depth: int
+    steps: int
+
+
+def _by_any_method(prover: Search, goal: Goal, depth: int) -> Step | None:
+    return prover.prove(goal, depth)
+
+
+_BEFORE_Z3 = (
+    Shape(powers.has_high_powers, powers.by_monotone_powers, 0, 400),
+    Shape(cyclic.is_hard, cyclic.by_positivity, 0, 1500),
+    Shape(cyclic.is_hard, tangents.by_tangent_lines, 4, 150),
+)
+_BEFORE_CALCULUS = (
+    # A short proof by the derivative, where there is one, reads better than one by pieces.
+    Shape(taylor.suits, _by_any_method, 8, 40),
+    Shape(trigonometry.is_periodic, trigonometry.by_one_period, 0, 600),
+    Shape(taylor.suits, taylor.by_subdivision, 0, 600),
+    Shape(trigonometry.has_rational_angles, trigonometry.by_common_angle, 0, 200),
+    Shape(tangents.suits, tangents.by_tangent_lines, 4, 250),
+)
+_AFTER_CALCULUS = (
+    Shape(taylor.suits, taylor.by_subdivision, 4, 600),
+    Shape(trigonometry.is_polynomial, trigonometry.by_half_angles, 0, 600),
+)
 
 
 class Witness(NamedTuple):
@@ -52,6 +86,7 @@ class Case:
 
     def __init__(self, statement: Statement, goal: Goal) -> None:
         self.statement, self.goal, self.prover = statement, goal, Prover()
+        self.main = goal.asking(parts(goal.claim, "and")[-1])  # without its domain
         self.names = variables(*statement.formulas)
         self.facts = facts_of(*self.goal.facts, *map(tidy, statement.assumptions))
         self.hunter = Hunter(self.facts, self.goal.claim, self.names, statement.claim)
@@ -61,10 +96,33 @@ class Case:
         self.seen: set[tuple[tuple[Term, Term], ...]] = set()
 
     def decide(self, *, at_length: bool = True) -> Witness | Step | None:
-        stages = chain(self._stages(), self._long_stages() if at_length else ())
+        stages = (
+            chain(self._before_z3(), self._stages(at_length), self._long_stages())
+            if at_length
+            else self._stages(at_length)
+        )
         return next(filter(None, stages), None)
 
-    def _stages(self) -> Iterator[Witness | Step | None]:
+    def _before_z3(self) -> Iterator[Witness | Step | None]:
+        """Methods for the statements on which z3, once started, may not come back."""
+        if not any(map(self._has_shape, _BEFORE_Z3)):
+            return
+        if sampling.plausible(self.main):
+            yield from self._by_shape(*_BEFORE_Z3)
+        else:
+            yield self.refute(self.near_points())
+
+    def _by_shape(self, *shapes: Shape) -> Iterator[Step | None]:
+        for shape in filter(self._has_shape, shapes):
+            yield self.prover.attempt_by(shape.method, self.goal, shape.depth, shape.steps)
+
+    def _has_shape(self, shape: Shape) -> bool:
+        try:
+            return shape.suits(self.main)
+        except Invalid:
+            return False
+
+    def _stages(self, at_length: bool) -> Iterator[Witness | Step | None]:
         """Cheap attempts on both sides first, then ever longer ones."""
         prover, goal = self.prover, self.goal
         yield prover.attempt(goal, 0, 40)
@@ -74,12 +132,15 @@ class Case:
         self.near_misses = self.near_misses[3:]
         self.screen_by_closed_forms()
         yield self.refute(chain(self.near_points(), self.hunter.models(400_000)))
+        if at_length:
+            yield from self._by_shape(*_BEFORE_CALCULUS)
         yield prover.attempt(goal, 8, 400 if len(self.names) > 1 else 200)
 
     def _long_stages(self) -> Iterator[Witness | Step | None]:
         prover, goal = self.prover, self.goal
         yield self.refute(self.far_points())
         yield self.refute_exactly(self.near_misses[:4] + self.near_misses[4:][-3:])
+        yield from self._by_shape(*_AFTER_CALCULUS)
         yield prover.attempt(goal, 4, 150)
         yield prover.attempt(goal, 12, 900)
         yield self.by_long_arithmetic()
