@@ -80,11 +80,22 @@ def test_products_and_harmonic_numbers_evaluate_at_any_size():
     )
 
 
-def test_the_manuals_lemma_is_proved_and_confirmed_through_public_names(capsys):
-    page = (Path(__file__).parents[2] / "docs" / "derivations.md").read_text(encoding="utf-8")
-    code = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
-    exec(code, names := {})
+def run_examples(page):
+    """Run a page's examples in order, and return the names that they define."""
+    text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
+    code = "\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL))
     assert "._" not in code
+    exec(code, names := {})
+    return names
+
+
+def test_the_example_of_the_lemmas_rests_on_a_lemma():
+    names = run_examples("lemmas.md")
+    assert names["deviation"].rests_on == (names["lemmas"].chebyshev,)
+
+
+def test_the_manuals_examples_are_proved_and_confirmed_through_public_names(capsys):
+    names = run_examples("derivations.md")
     assert names["tail"].status == "proved" and names["tail"].rests_on == (names["uniform"],)
     assert "confirmed" in capsys.readouterr().out
 

@@ -5,52 +5,41 @@ A forgery is the same well-formed step on the false goal, with the search's best
 
 import dataclasses
 import pickle
+import runpy
+from pathlib import Path
 
 import pytest
+from kernel_cases import (
+    ARITHMETIC,
+    F,
+    G,
+    K,
+    N,
+    W,
+    X,
+    Y,
+    completed,
+    goal,
+    i,
+    law,
+    n,
+    total,
+    variable,
+    x,
+    y,
+)
+from side_conditions import LAW_CONDITIONS, RULE_CONDITIONS, Sound
 
-from rtree.proof._core import probability
 from rtree.proof._core import terms as t
 from rtree.proof._core.domain import defined
 from rtree.proof._core.graft import Value, graft
 from rtree.proof._core.laws import LAWS
 from rtree.proof._core.limits import limit
-from rtree.proof._core.rules import RULES, Goal, Schema, Step, check, subgoals
-from rtree.proof._core.terms import EVERYTHING, ONE, TRUE, ZERO, Invalid, Term, mean, num, var
+from rtree.proof._core.rules import RULES, Schema, Step, check, subgoals
+from rtree.proof._core.terms import ONE, TRUE, ZERO, Invalid, Term, mean, num, var
 from rtree.proof._core.theorem import Premise, Statement, Theorem, assume, certify, replay
 from rtree.proof._search.means.solver import Solver
 from rtree.proof._search.means.tactic import SIDE, Notes
-
-x, y, i, n = map(var, "xyin")
-F, G = (Term("information", (), name) for name in "FG")
-
-
-def variable(name, low=0, high=1, *indices, known_to=EVERYTHING):
-    return Term("random", (known_to, t.term(low), t.term(high), *indices), name)
-
-
-X, Y, K = variable("X"), variable("Y"), variable("K", known_to=F)
-N, W = variable("N|integer", 1, 5), variable("W", 0, 1, i)
-ARITHMETIC = Step("arithmetic", ("real", 10**6, ()))
-
-
-def goal(claim, *facts, standing=()):
-    return Goal(facts, claim, standing)
-
-
-def total(body, high):
-    return t.bind("sum", i, body, ONE, t.term(high))
-
-
-def law(name, *args):
-    return Step("use", (name, args))
-
-
-def completed(goal, step):
-    """The step, with a proof of each subgoal where the search has one, and z3 elsewhere."""
-    solver = Solver((), (), Notes())
-    proofs = (solver.prove(each, SIDE) for each in subgoals(goal, step.rule, *step.args))
-    return step._replace(children=tuple(proof or ARITHMETIC for proof in proofs))
-
 
 NONNEGATIVE = (Schema((y,), t.ge(y, 0), t.ge(y + x, x)), Schema((y,), t.ge(y, 0), t.ge(x, y)))
 SOME_SQUARE = t.negation(t.forall(y, TRUE, t.ne(y**2, x)))
@@ -199,10 +188,13 @@ def test_a_step_proves_its_true_goal_and_its_forgeries_fail_on_logic(name):
         assert "malformed" not in str(refusal.value)
 
 
-def test_every_rule_and_every_law_of_probability_has_a_statement_and_a_case():
-    laws = {name: f for name, f in LAWS.items() if f.__module__ == probability.__name__}
-    assert set(RULES) == set(RULE_CASES) and set(laws) <= set(LAW_CASES)
-    assert all(function.__doc__ for function in (*RULES.values(), *laws.values()))
+def test_every_rule_and_every_law_has_a_statement_and_a_case():
+    about_numbers = runpy.run_path(str(Path(__file__).with_name("test_laws.py")))["CASES"]
+    assert set(RULES) == {*RULE_CASES, *RULE_CONDITIONS}
+    assert set(LAWS) == {*LAW_CASES, *LAW_CONDITIONS, *about_numbers}
+    assert [name for name, function in (RULES | LAWS).items() if not function.__doc__] == []
+    for name, cases in (RULE_CONDITIONS | LAW_CONDITIONS).items():
+        assert any(type(case) is Sound for case in cases.values()), name
 
 
 @pytest.mark.parametrize(
