@@ -276,7 +276,8 @@ def test_a_theorem_cannot_be_made_or_changed_except_by_the_check():
 def test_a_root_that_does_not_exist_is_undefined():
     assert defined(Term("root", (ZERO, -ONE, ZERO, ONE))) is TRUE
     assert defined(Term("root", (ZERO, ONE, ZERO, ONE))) is t.FALSE
-    assert defined(Term("root", (ZERO, x, ZERO, ONE))) is t.FALSE
+    with pytest.raises(Invalid, match="malformed root"):
+        Term("root", (ZERO, x, ZERO, ONE))
 
 
 def test_an_index_is_not_known_because_another_of_its_name_is():

@@ -23,7 +23,7 @@ from side_conditions import (
 from rtree.proof._core import terms as t
 from rtree.proof._core.graft import Value
 from rtree.proof._core.rules import check, subgoals
-from rtree.proof._core.terms import ONE, TRUE, Invalid, Term, mean
+from rtree.proof._core.terms import ONE, TRUE, Invalid, Term, mean, tidy
 from rtree.proof._core.theorem import Premise, Statement, assume
 
 
@@ -120,3 +120,24 @@ def test_independence_is_not_had_for_uncountably_many_values_at_once():
         Statement(t.forall(x, TRUE, hit_is_independent(x)))
     fact = assume(Statement(hit_is_independent(x)), frozenset("x"))
     assert Premise(fact, {"x": Value(n)}, (n,)).schema().condition is t.integer(n)
+
+
+def test_equal_laws_move_nothing_inside_what_is_given():
+    a, b = variable("A|integer"), variable("B|integer")
+    seen = member(a)
+    fact = Term("identical", (block(seen), block(a), block(b)))
+    step, claim, fact = moved(fact, mean(seen, seen), mean(member(b), seen))
+    assert not all(proved_subgoals(goal(claim, fact), step))
+
+
+def test_opening_an_assumption_captures_no_variable_of_an_earlier_guard():
+    stranger = t.var("each 1")
+    nested = t.forall(x, t.gt(stranger, x), t.bind("forall", y, t.gt(0, y)))
+    (schema,) = Statement(t.FALSE, (nested,)).goal(()).standing
+    assert len(set(schema.every) - {stranger}) == 2
+
+
+def test_an_assumed_implication_does_not_make_its_premise_defined():
+    assumption = t.implies(t.gt(1 / x, 0), t.gt(y, 0))
+    (schema,) = Statement(t.ne(x, 0), (assumption,)).goal(()).standing
+    assert schema == ((), TRUE, tidy(assumption))

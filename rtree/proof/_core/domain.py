@@ -17,7 +17,6 @@ from rtree.proof._core.terms import (
     INFINITY,
     JOINT,
     MINUS_INFINITY,
-    MODAL,
     QUANTIFIERS,
     RELATIONS,
     TRUE,
@@ -42,6 +41,14 @@ from rtree.proof._core.terms import (
 )
 
 MARGIN = var("#0")  # how far a bounded term keeps from its poles
+# The operations for which the conditions below are necessary as well as sufficient.
+_EXACT = {
+    *("num", "var", "pi", "euler", "undefined", "root", "oo", "-oo", "random", "information"),
+    *("add", "mul", "pow", "binomial", "abs", "max", "min", "floor", "ite", "apply"),
+    *("exp", "log", "sin", "cos", "atan", "asin", "erf", "gamma"),
+    *("sum", "product", "maximum", "integral"),
+    *("true", "false", "integer", "converges", "not", "and", "or", *RELATIONS),
+}
 
 
 def defined(t: Term, known: Container[Term] = ()) -> Term:
@@ -227,9 +234,7 @@ def _decided_throughout(f: Term, known: Container[Term]) -> Term:
 
 def is_exact(f: Term) -> bool:
     """Whether ``holds(f)`` is true wherever ``f`` is."""
-    return not any(
-        t.op in ("limit", *MODAL, *QUANTIFIERS) for t in subterms(f, inside_binders=True)
-    )
+    return all(t.op in _EXACT for t in subterms(f, inside_binders=True))
 
 
 def evaluated(formulas: Iterable[Term]) -> frozenset[Term]:

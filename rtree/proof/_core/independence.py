@@ -132,20 +132,16 @@ def _member(fact: Term, place: int, k: Term) -> tuple[tuple[Term, ...], Term]:
     return body_at(source, k).args, in_range(k, *source.args[2:])
 
 
-def _is_function_of(z: Term, things: Sequence[Term], given: tuple[Term, ...]) -> bool:
-    """Whether all that is random in ``z`` is given, or is one of ``things`` outside any mean."""
-    if z in things or is_known(z, given):
-        return True
-    return z.op not in ("information", *MODAL) and all(
-        _is_function_of(a, things, given) for a in z.args
-    )
-
-
 def _moved(z: Term, old: Sequence[Term], new: Sequence[Term], given: tuple[Term, ...]) -> Term:
     """``z``, a function of ``old`` and of what is given, at ``new`` instead."""
     require(len(set(old)) == len(old) == len(new) and all(t.op == "random" for t in old))
-    require(_is_function_of(z, old, given))
-    return substitute(z, dict(zip(old, new, strict=True)), partly=True)
+
+    def at(things: Sequence[Term]) -> Term:
+        replacements = {g: g for g in given} | dict(zip(old, things, strict=True))
+        return substitute(z, replacements, partly=True)
+
+    require(is_known(at([fresh(f"argument {n}", z) for n in range(len(old))]), given))
+    return at(new)
 
 
 @law("equal laws give equal means")

@@ -343,8 +343,8 @@ def root_value(index: Any, *coefficients: Any) -> Any:
 
 
 def has_root(t: Term) -> bool:
-    values = [a.value for a in t.args if a.op == "num"]
-    return len(values) == len(t.args) and values[0] in range(len(_real_roots(*values[1:])))
+    place, *coefficients = (a.value for a in t.args)
+    return place in range(len(_real_roots(*coefficients)))
 
 
 def _entire(name: str, at_zero: int) -> Any:

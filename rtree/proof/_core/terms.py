@@ -91,6 +91,7 @@ class Term:
         self = object.__new__(cls)
         self.sort, pattern = _GRAMMAR[op]
         require(pattern.fullmatch("".join(a.sort for a in args)), f"a malformed {op}")
+        require(op != "root" or all(a.op == "num" for a in args), "a malformed root")
         # So there are countably many things to condition on, whatever real values a proof fixes.
         given = args[1:] if op == "mean" else ()
         require(all(g.op in ("random", "information") for g in given), "only a variable is given")

@@ -67,9 +67,10 @@ class Statement:
 
 def _opened(assumption: Term) -> Schema:
     """An assumption, with its leading "for all"s and their premises taken off."""
-    every, needed = [], []
+    every: list[Term] = []
+    needed: list[Term] = []
     while assumption.op == "forall":
-        every.append(fresh(f"each {len(every)}", assumption))
+        every.append(fresh(f"each {len(every)}", assumption, *needed))
         assumption = body_at(assumption, every[-1])
         if assumption.op == "implies":
             needed.append(holds(assumption.args[0]))

@@ -46,8 +46,8 @@ _MAX_PAIRS = 8
 _MAX_DETOURS = 3
 _ROUNDS = (
     (HASTY, 0),
-    (STEADY, -1),
     (HASTY, 1),
+    (STEADY, -1),
     (STEADY, 0),
     (HASTY, 3),
     (STEADY, 2),
