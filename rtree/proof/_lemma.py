@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy as sp
 
+from rtree.proof._bad_input import InputValueError
 from rtree.proof._core.graft import Value
 from rtree.proof._core.terms import ONE, Term, absolute
 from rtree.proof._result import Result
@@ -35,5 +36,7 @@ class Lemma(Result):
 def _size(value: Value) -> Term:
     ends = span(value.body)
     if ends is None or any(end.has(x) for end in ends for x in value.parameters):
-        raise ValueError("no constant bound on the quantity was found; give one through at(...)")
+        raise InputValueError(
+            "the quantity has no evident constant bound; give one through at(...)"
+        )
     return absolute(ends[0]) + absolute(ends[1])

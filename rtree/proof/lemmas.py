@@ -21,6 +21,7 @@ from typing import Any
 import sympy as sp
 from sympy import Abs, Lambda, Limit, Product, Sum, binomial, exp, log, oo
 
+from rtree.proof._bad_input import InputTypeError, InputValueError
 from rtree.proof._derive import at_least, at_most, derive, equals
 from rtree.proof._hypotheses import for_every, iid, independent
 from rtree.proof._lemma import SIZE, Lemma
@@ -71,7 +72,7 @@ def _proved(name: str) -> Lemma:
 def _over(term: Any, limits: Any) -> tuple[Lambda, Any]:
     """A term and its limits, written as for a Sum from 1, as a family and a count."""
     if not isinstance(limits, tuple | list) or len(limits) != 3 or limits[1] != 1:
-        raise ValueError(f"limits must be (index, 1, last), not {limits!r}")
+        raise InputValueError(f"limits must be (index, 1, last), not {limits!r}")
     return Lambda(limits[0], term), limits[2]
 
 
@@ -88,7 +89,7 @@ def _markov() -> Lemma:
 
 def _chebyshev() -> Lemma:
     def values(quantity: Any, distance: Any) -> dict[Any, Any]:
-        """P(|X - E[X]| >= t) <= Var[X]/t**2, for t > 0."""
+        """P(abs(X - E[X]) >= t) <= Var[X]/t**2, for t > 0."""
         return {_X: quantity, _t: distance}
 
     square = (_X - E(_X)) ** 2
@@ -106,9 +107,9 @@ def _jensen() -> Lemma:
     line = phi(E(_X)) + _c * (_X - E(_X))
 
     def values(function: Lambda, quantity: Any, slope: Any = None) -> dict[Any, Any]:
-        """E[f(X)] >= f(E[X]), if f lies above a line through that point: by default, its tangent."""
+        """E[f(X)] >= f(E[X]), if f lies above a line through that point, by default a tangent."""
         if not isinstance(function, Lambda):
-            raise TypeError(f"function must be a Lambda, not {function!r}")
+            raise InputTypeError(f"function must be a Lambda, not {function!r}")
         tangent = sp.diff(function(_x), _x).subs(_x, E(quantity)) if slope is None else slope
         return {phi: function, _X: quantity, _c: tangent}
 
@@ -167,7 +168,7 @@ def _variance_of_sum() -> Lemma:
 
 def _weak_law() -> Lemma:
     def values(term: Any, index: Any, distance: Any) -> dict[Any, Any]:
-        """The mean of n i.i.d. terms is eps or more from their mean with a chance that tends to 0."""
+        """The chance that an average of i.i.d. terms is eps or more from their mean tends to 0."""
         return {_members: Lambda(index, term), _eps: distance}
 
     average, name = Sum(_members[_i], _all) / _n, "The weak law of large numbers"

@@ -15,7 +15,6 @@ from rtree.proof._core.terms import (
     FALSE,
     HALF,
     INFINITE,
-    MODAL,
     QUANTIFIERS,
     TRUE,
     Term,

@@ -97,14 +97,14 @@ def by_jensen(solver: Solves, goal: Goal, effort: int) -> Step | None:
             continue
         for side in (1, -1):
             path = Path(solver, goal)
-            if path.use("Jensen's inequality", x, side * f, t, *ends, depth=SIDE):
-                if proof := solver.finish(path, effort):
-                    return proof
+            used = path.use("Jensen's inequality", x, side * f, t, *ends, depth=SIDE)
+            if used and (proof := solver.finish(path, effort)):
+                return proof
     return None
 
 
 def by_squares(solver: Solves, goal: Goal, effort: int) -> Step | None:
-    """Add the means of squares that give E[u v]**2 <= E[u**2] E[v**2], where the claim has those."""
+    """Add the means of squares that give E[u v]**2 <= E[u**2] E[v**2], if the claim has those."""
     found = _means(goal.claim)
     if goal.claim.op == "eq" or not _means(_curved(goal.claim)[0]):
         return None
@@ -121,6 +121,19 @@ def by_squares(solver: Solves, goal: Goal, effort: int) -> Step | None:
             if cross is not None and (
                 proof := _discriminant(solver, goal, first, cross, second, effort)
             ):
+                return proof
+    return None
+
+
+def by_second_moment(solver: Solves, goal: Goal, effort: int) -> Step | None:
+    """Add E[v]**2 <= E[u**2] where v**2 <= u**2. A root has no tangent at 0, so Jensen fails."""
+    if goal.claim.op == "eq" or not _means(_curved(goal.claim)[0]):
+        return None
+    for square, t in itertools.permutations(_means(goal.claim), 2):
+        if _is_square(square.args[0]) and square.args[1:] == t.args[1:]:
+            path = Path(solver, goal)
+            used = path.use(LINEAR, "ge", t**2, ONE, square, -2 * t, t, depth=SIDE)
+            if used and (proof := solver.finish(path, effort)):
                 return proof
     return None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rtree.proof._core.independence import INDEX
@@ -23,7 +24,7 @@ from rtree.proof._core.terms import (
     var,
 )
 from rtree.proof._search.means.reasons import Offer
-from rtree.proof._search.means.tactic import Solves, closes
+from rtree.proof._search.means.tactic import GUESS, Solves, closes
 from rtree.proof._search.path import Path
 
 
@@ -71,20 +72,16 @@ def by_hypothesis(solver: Solves, goal: Goal, effort: int) -> Step | None:
     claim = goal.claim
     for offer in hypotheses(solver, goal, claim.op):
         fact, path = offer.formula, Path(solver, goal)
+        options: list[Sequence[object]]
         if claim.op == "identical":
-            uses = [
-                ("one function of equal laws gives equal laws", p) for p in range(1, len(fact.args))
-            ]
-            uses = uses if claim.args[1].op == "family" else []
-            options = [(law, (fact, claim, place)) for law, place in uses]
+            law = "one function of equal laws gives equal laws"
+            options = [[p] for p in range(1, len(fact.args)) if claim.args[1].op == "family"]
         else:
-            tags = _tags(fact, claim)
-            options = [
-                ("functions of independent things are independent", (fact, claim, *tags))
-            ] * bool(tags)
+            law = "functions of independent things are independent"
+            options = [tags] if (tags := _tags(fact, claim)) else []
         if options and fact in solver.gather(path, [offer]):
-            for law, args in options:
-                if path.use(law, *args):
+            for args in options:
+                if path.use(law, fact, claim, *args, depth=GUESS):
                     return path.finish(closes(path.goal, "immediate"))
     return None
 

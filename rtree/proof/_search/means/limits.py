@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable, Iterator
 from math import lcm
 
@@ -92,20 +91,28 @@ def by_lateness(solver: Solves, goal: Goal, effort: int) -> Step | None:
             ):
                 finder.settle(f)
         last = Path(solver, path.goal)
-        return path.finish(last.close(effort)) if last.advance("late", n, _START) else None
+        if not last.advance("late", n, _START):
+            return None
+        # Most instances of a reason have a false condition, which is slow to fail on.
+        quick, own = Path(solver, last.goal), set(unknowns(parts(claim, "and")[-1]))
+        exact = [o for o in _recalls(solver, last.goal) if own and own <= set(unknowns(o.formula))]
+        proof = quick.close(GUESS) if exact and solver.gather(quick, exact) else None
+        return path.finish(last.finish(proof) or last.close(effort))
 
     return settled(dict.fromkeys(_conditions(solver, late()))) or settled(parts(claim, "and"))
 
 
-def _conditions(solver: Solves, goal: Goal) -> Iterator[Term]:
-    """What the reasons that bear on the claim ask for."""
+def _recalls(solver: Solves, goal: Goal) -> list[Offer]:
+    """The instances of reasons that bear on the claim."""
     last = goal.asking(parts(goal.claim, "and")[-1])
-    for _, step, _ in relevant(last.claim, solver.offers(last)):
-        if step is not None and step.rule == "recall":
-            every, condition, _ = goal.standing[step.args[0]]
-            yield from parts(
-                substitute(condition, dict(zip(every, step.args[1:], strict=True))), "and"
-            )
+    offered = relevant(last.claim, solver.offers(last))
+    return [offer for offer in offered if offer.step and offer.step.rule == "recall"]
+
+
+def _conditions(solver: Solves, goal: Goal) -> Iterator[Term]:
+    for step in filter(None, (offer.step for offer in _recalls(solver, goal))):
+        every, condition, _ = goal.standing[step.args[0]]
+        yield from parts(substitute(condition, dict(zip(every, step.args[1:], strict=True))), "and")
 
 
 def _wild_parts(a: Term, n: Term) -> Iterator[tuple[Term, tuple[Term, Term]]]:
@@ -166,10 +173,13 @@ class _Finder:
             if self._leading(unbounded) is ZERO:
                 if self.path.use("a sequence nears its limit", self.limit(unbounded), ONE / 2):
                     return self._conclude(f)
-            elif (value := self.find(gap)) is not None and self.path.have(gt(value, 0)):
-                if self.path.use("a sequence nears its limit", self.limit(gap), value):
-                    self.path.advance("substitute", self.limit(gap), value)
-                    return self._conclude(f)
+            elif (
+                (value := self.find(gap)) is not None
+                and self.path.have(gt(value, 0))
+                and self.path.use("a sequence nears its limit", self.limit(gap), value)
+            ):
+                self.path.advance("substitute", self.limit(gap), value)
+                return self._conclude(f)
 
     def _conclude(self, f: Term) -> None:
         """Keep the comparison itself in place of the last fact, from which it follows."""
@@ -204,16 +214,18 @@ class _Finder:
     def _stated(self, a: Term) -> Term | None:
         for offer in self._hypotheses(a):
             t, value = offer.formula.args
-            if t is self.limit(a) and offer.formula in self.solver.gather(self.path, [offer]):
-                return value
+            if body_at(t, self.n) is a and offer.formula in self.solver.gather(self.path, [offer]):
+                # A special case keeps its lemma's name for the index, so it may be another term.
+                if t is self.limit(a):
+                    return value
+                renamed = self.path.use("squeezing", self.limit(a), t, t)
+                if renamed and self.path.have(Term("eq", (self.limit(a), value))):
+                    return value
         for offer in self.solver.offers(self.path.goal):
-            if self.limit(a) in outermost(is_limit, offer.formula) and offer.formula.op in (
-                "eq",
-                "ge",
-                "gt",
-            ):
-                if offer.formula in self.solver.gather(self.path, [offer]):
-                    return self.limit(a)
+            f = offer.formula
+            bounds_it = f.op in ("eq", "ge", "gt") and self.limit(a) in outermost(is_limit, f)
+            if bounds_it and f in self.solver.gather(self.path, [offer]):
+                return self.limit(a)
         return None
 
     def _leading(self, a: Term) -> Term | None:
@@ -336,7 +348,8 @@ class _Finder:
         lowers, uppers = sides
         pairs = [(lower, upper) for lower in lowers for upper in uppers]
         for wild, ends in _wild_parts(a, self.n):
-            pairs += itertools.permutations([substitute(a, {wild: end}) for end in ends])
+            one, other = (substitute(a, {wild: end}) for end in ends)
+            pairs += [(one, other), (other, one)]
         pairs = [pair for pair in pairs if self.find(pair[0]) is self.find(pair[1]) is not None]
         pairs += [(self.found[upper], upper) for upper in uppers if upper.has(self.n)]
         pairs += [(lower, self.found[lower]) for lower in lowers if lower.has(self.n)]

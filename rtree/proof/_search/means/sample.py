@@ -148,9 +148,9 @@ def _by_equation(solver: Solves, path: Path, t: Term) -> bool:
     for offer in solver.offers(path.goal.asking(Term("eq", (t, ZERO)))):
         f = offer.formula
         general = offer.step is not None and offer.step.rule == "recall" and offer.step.args[1:]
-        if general and f.op == "eq" and f.args[0] is t and t not in subterms(f.args[1]):
-            if f in solver.gather(path, [offer]):
-                return path.advance("substitute", t, f.args[1])
+        rewrites = general and f.op == "eq" and f.args[0] is t and t not in subterms(f.args[1])
+        if rewrites and f in solver.gather(path, [offer]):
+            return path.advance("substitute", t, f.args[1])
     return False
 
 
@@ -160,9 +160,9 @@ def _by_independence(solver: Solves, path: Path, t: Term) -> bool:
         for dropped in dict.fromkeys([given, *((g,) for g in given)] if given else []):
             kept = tuple(g for g in given if g not in dropped)
             ours, theirs = (support(u, fact, kept) for u in (body, Term("block", dropped)))
-            if ours and theirs and not ours & theirs:
-                if path.rewrite("independent information is no help", t, *dropped):
-                    return True
+            apart = ours and theirs and not ours & theirs
+            if apart and path.rewrite("independent information is no help", t, *dropped):
+                return True
         if body.op == "product" and path.rewrite("the mean of a product of independent factors", t):
             return True
         for first, rest in _splits(body, fact, given):
@@ -237,9 +237,9 @@ def _by_equal_laws(solver: Solves, path: Path, t: Term) -> bool:
             continue
         ((place, k, last),) = used
         first = ONE if fact.args[1].op == "family" else ZERO
-        if k is last and (place, k) != (1, first) and fact in solver.gather(path, [offer]):
-            if path.rewrite("equal laws give equal means", fact, t, place, k, 1, first):
-                return True
+        movable = k is last and (place, k) != (1, first) and fact in solver.gather(path, [offer])
+        if movable and path.rewrite("equal laws give equal means", fact, t, place, k, 1, first):
+            return True
     return False
 
 
@@ -251,7 +251,7 @@ def _off_the_diagonal(solver: Solves, path: Path, t: Term) -> bool:
         x = next((x for x in open_indices(a - b) if len(polynomial_in(a - b, x) or ()) == 2), None)
         if x is None or ne(a, b) in path.goal.facts:
             continue
-        constant, slope = polynomial_in(a - b, x) or ()
+        constant, slope = polynomial_in(a - b, x) or (ZERO, ZERO)
         if (
             slope.op != "num"
             or (distinct := _simplified(solver, path.goal.given(ne(a, b)), t)) is t

@@ -66,6 +66,7 @@ _DETOURS: tuple[Tactic, ...] = (
     cancelling.by_cancelling,
     regrouping.by_factors_of_products,
     convexity.by_squares,
+    convexity.by_second_moment,
 )
 
 
@@ -202,7 +203,11 @@ class Solver:
             yield partial(self._by_algebra, goal, effort, alike=True)
         if outermost(limits.is_limit, claim):
             yield partial(limits.by_limits, self, goal, effort)
+        if averages and _is_a_sum_against_a_maximum(averages):
+            yield partial(self._detour, regrouping.by_gathering, goal, effort)
         if averages and any(offer.formula.op in JOINT for offer in offered):
+            if any(o.is_reason and averages <= set(unknowns(o.formula)) for o in offered):
+                yield partial(self._by_algebra, goal, effort)
             if any(t.op == "product" for t in averages):
                 yield partial(self._detour, regrouping.by_gathering, goal, effort)
             yield partial(self._detour, sample.by_working_out, goal, effort)
@@ -410,6 +415,12 @@ def _is_nearly_a_reason(claim: Term, offered: list[Offer]) -> bool:
         if own & theirs and len(own - theirs) == len(theirs - own) == 1:
             return likeness(*(own - theirs)) == likeness(*(theirs - own))
     return False
+
+
+def _is_a_sum_against_a_maximum(averages: set[Term]) -> bool:
+    """As in a union bound, which holds outcome by outcome and not term by term."""
+    inside = subterms(*(t for t in averages if t.op == "mean"))
+    return any(t.op == "sum" for t in averages) and any(t.op == "maximum" for t in inside)
 
 
 def _has_free_average(claim: Term, facts: list[Term]) -> bool:
