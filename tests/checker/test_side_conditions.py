@@ -141,3 +141,18 @@ def test_an_assumed_implication_does_not_make_its_premise_defined():
     assumption = t.implies(t.gt(1 / x, 0), t.gt(y, 0))
     (schema,) = Statement(t.ne(x, 0), (assumption,)).goal(()).standing
     assert schema == ((), TRUE, tidy(assumption))
+
+
+@pytest.mark.parametrize("name", ["y", "argument 0"])
+def test_knowing_one_member_does_not_determine_the_member_at_any_index(name):
+    a, b = variable("A|integer"), variable("B|integer")
+    seen = member(t.var(name))
+    fact = Term("identical", (block(seen), block(a), block(b)))
+    step, claim, fact = moved(fact, mean(member(a), seen), mean(member(b), seen))
+    with pytest.raises(Invalid, match="does not apply"):
+        subgoals(goal(claim, fact), step.rule, *step.args)
+
+
+def test_a_number_holds_a_rational_and_nothing_else():
+    with pytest.raises(Invalid, match="malformed number"):
+        Term("num", (), 0.5)

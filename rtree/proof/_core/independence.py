@@ -139,7 +139,8 @@ def _moved(z: Term, old: Sequence[Term], new: Sequence[Term], given: tuple[Term,
         replacements = {g: g for g in given} | dict(zip(old, things, strict=True))
         return substitute(z, replacements, partly=True)
 
-    require(is_known(at([fresh(f"argument {n}", z) for n in range(len(old))]), given))
+    unknowns = [fresh(f"argument {n}", z, *given) for n in range(len(old))]
+    require(is_known(at(unknowns), given))
     return at(new)
 
 

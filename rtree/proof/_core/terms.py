@@ -84,6 +84,7 @@ class Term:
     random: bool  # whether its value may depend on the outcome
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
+        require(op != "num" or (type(value) is fmpq and not args), "a malformed number")
         identity = (int(value.p), int(value.q)) if op == "num" else (op, args, value)
         self = cls._table.get(identity)
         if self is not None:
