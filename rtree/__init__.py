@@ -9,7 +9,18 @@ from typing import TYPE_CHECKING, Any
 import rtree_book
 
 if TYPE_CHECKING:
-    from rtree import bounds, laws, ledger, plot, problems, proof, simulate, voting, workbench
+    from rtree import (
+        bounds,
+        exercises,
+        laws,
+        ledger,
+        plot,
+        problems,
+        proof,
+        simulate,
+        voting,
+        workbench,
+    )
     from rtree.classifiers import PurelyRandomForestClassifier, PurelyRandomTreeClassifier
 
 __version__ = "0.1.0"
@@ -18,6 +29,7 @@ __all__ = [
     "PurelyRandomForestClassifier",
     "PurelyRandomTreeClassifier",
     "bounds",
+    "exercises",
     "laws",
     "ledger",
     "plot",

@@ -65,6 +65,9 @@ def _parser() -> argparse.ArgumentParser:
         description="Copy the notebooks and the site's settings into a new or empty directory.",
     )
     copy.add_argument("directory", type=Path, metavar="DIR")
+    copy.add_argument(
+        "--no-solutions", action="store_true", help="leave out the solutions to the exercises"
+    )
     copy.set_defaults(run=_copy)
     return parser
 
@@ -102,9 +105,10 @@ def _notebooks(chosen: list[Path]) -> Iterator[list[Path]]:
 
 
 def _copy(arguments: argparse.Namespace) -> int:
-    copy_book(packaged_book(), arguments.directory)
+    copy_book(packaged_book(), arguments.directory, solutions=not arguments.no_solutions)
     folder = shlex.quote(str(arguments.directory))
-    print(f"Copied the book to {arguments.directory}")
+    what = "the book, without its solutions," if arguments.no_solutions else "the book"
+    print(f"Copied {what} to {arguments.directory}")
     print(f"  edit it:   jupyter lab {folder}")
     print(f"  check it:  cd {folder} && python -m rtree verify")
     print(f"  build it:  jupyter-book build -W {folder}")

@@ -1,11 +1,14 @@
 """Find the book's files and copy them. The wheel's build hook runs this file on its own."""
 
 import contextlib
+import json
 import shutil
 from pathlib import Path
 
 PACKAGED_FOLDER = "_book_files"
 _PARTS = ("_config.yml", "_toc.yml", "book")
+_SOLUTION_TAG = "solution"
+_LEDGER = "b-ledger.ipynb"  # its stored tables and graphs name the results of the solutions
 
 
 class BookError(OSError):
@@ -40,21 +43,37 @@ def book_files(root: Path) -> list[Path]:
     )
 
 
-def copy_book(root: Path, target: Path) -> None:
+def copy_book(root: Path, target: Path, *, solutions: bool = True) -> None:
     """Copy the book into `target`, which must be empty or new; on failure undo it all."""
     try:
         if target.exists() and not target.is_dir():
             raise BookError(f"{target} is not a directory")
         if target.exists() and any(target.iterdir()):
             raise BookError(f"{target} is not empty; choose a new or empty directory")
-        _write_or_undo(root, target.resolve())
+        _write_or_undo(root, target.resolve(), solutions)
     except BookError:
         raise
     except OSError as error:
         raise BookError(f"cannot copy the book to {target}: {error.strerror or error}") from None
 
 
-def _write_or_undo(root: Path, target: Path) -> None:
+def _without_solutions(path: Path) -> bytes:
+    try:
+        notebook = json.loads(path.read_bytes())
+        notebook["cells"] = [
+            cell
+            for cell in notebook["cells"]
+            if _SOLUTION_TAG not in cell["metadata"].get("tags", ())
+        ]
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise BookError(f"{path} is not a Jupyter notebook") from None
+    for cell in notebook["cells"]:
+        if path.name == _LEDGER and cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
+
+
+def _write_or_undo(root: Path, target: Path, solutions: bool) -> None:
     files = book_files(root)
     folders = {folder for file in files for folder in (target / file).parents}
     new_folders = sorted(folder for folder in folders if not folder.exists())
@@ -62,7 +81,10 @@ def _write_or_undo(root: Path, target: Path) -> None:
         for folder in new_folders:
             folder.mkdir()
         for file in files:
-            shutil.copyfile(root / file, target / file)  # not the mode: ours may be read-only
+            if file.suffix == ".ipynb" and not solutions:
+                (target / file).write_bytes(_without_solutions(root / file))
+            else:
+                shutil.copyfile(root / file, target / file)  # not the mode: ours may be read-only
     except BaseException:
         for file in files:
             with contextlib.suppress(OSError):

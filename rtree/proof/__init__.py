@@ -6,7 +6,7 @@ random variables and expectations, and `cite` marks a fact that is taken without
 
 import rtree_book
 
-from . import _enclosure, lemmas
+from . import _enclosure, _marking, lemmas
 from ._cite import cite
 from ._derive import at_least, at_most, derive, equals
 from ._errors import StepError
@@ -28,6 +28,7 @@ from ._result import Result
 from ._verdict import Verdict
 
 enclosure = _enclosure  # for rtree.simulate.confirm; not part of the public interface
+marking = _marking  # for rtree.exercises; likewise
 
 __all__ = [
     "E",

@@ -1,0 +1,100 @@
+"""From an answer as a student types it to an exact formula."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Callable, Sequence
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from typing import Any
+
+import sympy as sp
+
+from rtree.exercises._exercise import Unreadable, brief, listed
+from rtree.exercises._parser import FUNCTIONS, TOO_LARGE, UnknownName, named, parse, require_modest
+
+_CLOSED_FORM = (sp.Add, sp.Mul, sp.Pow, *(f for f in FUNCTIONS.values() if isinstance(f, type)))
+_NOT_REAL = "It is not a finite real number."
+_MAX_NODES, _MAX_EXPONENT = 200, 300
+
+
+def as_typed(decimal: Decimal) -> Fraction:
+    """Its exact value, unless it is what Python's division makes of a fraction such as 1/3."""
+    value = Fraction(decimal)
+    meant = value.limit_denominator(10**6)
+    is_long = len(decimal.as_tuple().digits) >= 14
+    return meant if is_long and abs(meant - value) <= abs(value) / 10**14 else value
+
+
+def as_recurring(decimal: Decimal) -> Fraction:
+    """The simple fraction whose endless decimal this begins, as 1/3 for 0.333; else as typed."""
+    value, places = Fraction(decimal), -int(decimal.as_tuple().exponent)
+    if places < 2:
+        return value
+    meant = value.limit_denominator(min(math.isqrt(10**places), 1000))
+    recurs = 10**10 % meant.denominator != 0
+    return meant if recurs and abs(meant - value) * 10**places < 1 else as_typed(decimal)
+
+
+def kind_of_answer(symbols: Sequence[sp.Symbol]) -> str:
+    return f"a formula in {listed(symbols, 'and')}" if symbols else "a number"
+
+
+def read(
+    answer: Any,
+    symbols: Sequence[sp.Symbol] = (),
+    decimals: Callable[[Decimal], Fraction] = as_typed,
+) -> sp.Expr:
+    """A closed form in ``symbols``, with no float in it. Raises Unreadable."""
+    known = {symbol.name: symbol for symbol in symbols}
+
+    def number(numeral: str) -> sp.Rational:
+        try:
+            decimal = Decimal(numeral)
+        except InvalidOperation:
+            raise Unreadable(TOO_LARGE) from None
+        if not decimal.is_finite():
+            raise Unreadable(_NOT_REAL)
+        if abs(decimal.adjusted()) > _MAX_EXPONENT:
+            raise Unreadable(TOO_LARGE)
+        return sp.Rational(*decimals(decimal).as_integer_ratio())
+
+    try:
+        if isinstance(answer, str):
+            value = parse(answer, lambda name: named(name, known), number)
+        elif isinstance(answer, sp.Expr):
+            value = _with_our_symbols(answer, known, number)
+        elif isinstance(answer, numbers.Rational) and not isinstance(answer, bool):
+            value = sp.Rational(int(answer.numerator), int(answer.denominator))
+        elif isinstance(answer, numbers.Real | Decimal) and not isinstance(answer, bool):
+            value = number(str(answer))
+        else:
+            kind = type(answer).__name__
+            raise Unreadable(f"Give {kind_of_answer(symbols)}; this is of type {kind}.")
+    except UnknownName as name:
+        raise Unreadable(f"Give {kind_of_answer(symbols)}; this uses “{brief(name)}”.") from None
+    require_modest(value)
+    if value.has(sp.oo, -sp.oo, sp.zoo, sp.nan, sp.I) or value.is_real is False:
+        raise Unreadable(_NOT_REAL)
+    return value
+
+
+def _with_our_symbols(
+    answer: sp.Expr, known: dict[str, sp.Symbol], number: Callable[[str], sp.Rational]
+) -> sp.Expr:
+    """A student's own k means the exercise's. A sum, an integral or an abbreviation is refused,
+    or the question would be its own answer."""
+    exact = {}
+    for count, node in enumerate(sp.preorder_traversal(answer)):
+        if count > _MAX_NODES:
+            raise Unreadable("It is too long.")
+        if type(node) is sp.Symbol:
+            exact[node] = named(node.name, known)
+            if exact[node] is None:
+                raise UnknownName(node.name)
+        elif isinstance(node, sp.Float):
+            exact[node] = number(repr(float(node)))
+        elif not isinstance(node, _CLOSED_FORM) and not (node.is_Atom and node.is_number):
+            raise Unreadable(f"Work it out: the answer still holds {brief(node)}.")
+    return answer.xreplace(exact)
