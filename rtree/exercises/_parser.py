@@ -107,7 +107,7 @@ class _Parser:
             if self._take("%"):
                 value /= 100
             if self._take("^"):
-                value = _apply(sp.Pow, value, self._signed())
+                value = apply_safely(sp.Pow, value, self._signed())
         self._depth -= 1
         return value
 
@@ -127,10 +127,7 @@ class _Parser:
                 return value
         if (function := named(token, FUNCTIONS)) is None:
             raise UnknownName(token)
-        try:
-            return _apply(function, *self._arguments())
-        except (TypeError, ValueError):
-            raise Unreadable(f"{token} cannot take those arguments.") from None
+        return apply_safely(function, *self._arguments())
 
     def _arguments(self) -> list[sp.Expr]:
         if not self._take("("):
@@ -142,15 +139,18 @@ class _Parser:
         return arguments
 
 
-def _apply(function: Any, *arguments: sp.Expr) -> sp.Expr:
+def apply_safely(function: Any, *arguments: sp.Expr) -> sp.Expr:
     """SymPy works numbers out at once, so 9^9^9 has to be refused before it is built."""
     if function is sp.sqrt and len(arguments) != 1:
-        raise TypeError  # SymPy would take a second argument for an option
+        raise Unreadable("sqrt takes one argument.")  # SymPy would take a second for an option
     steep = arguments[1:] if function is sp.Pow else arguments if function in _GROW_FAST else ()
     parts = (part for each in steep for part in sp.preorder_traversal(each) if part.is_number)
     if any(part.is_finite and abs(part.evalf(5)) > _MAX_ARGUMENT for part in parts):
         raise Unreadable(TOO_LARGE)
-    value = function(*arguments)
+    try:
+        value = function(*arguments)
+    except (TypeError, ValueError):
+        raise Unreadable(f"{function.__name__} cannot take those arguments.") from None
     require_modest(value)
     if value.is_number and value.is_finite and abs(value.evalf(5)) > 2**MAX_BITS:
         raise Unreadable(TOO_LARGE)

@@ -4,17 +4,32 @@ from __future__ import annotations
 
 import math
 import numbers
+import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import sympy as sp
 
 from rtree.exercises._exercise import Unreadable, brief, listed
-from rtree.exercises._parser import FUNCTIONS, TOO_LARGE, UnknownName, named, parse, require_modest
+from rtree.exercises._parser import (
+    FUNCTIONS,
+    TOO_LARGE,
+    UnknownName,
+    apply_safely,
+    named,
+    parse,
+    require_modest,
+)
 
-_CLOSED_FORM = (sp.Add, sp.Mul, sp.Pow, *(f for f in FUNCTIONS.values() if isinstance(f, type)))
+_CLOSED_FORM: Any = (
+    sp.Add,
+    sp.Mul,
+    sp.Pow,
+    *(f for f in FUNCTIONS.values() if isinstance(f, type)),
+)
 _NOT_REAL = "It is not a finite real number."
 _MAX_NODES, _MAX_EXPONENT = 200, 300
 
@@ -62,7 +77,8 @@ def read(
 
     try:
         if isinstance(answer, str):
-            value = parse(answer, lambda name: named(name, known), number)
+            formula = re.sub(r"^\s*[^\W\d]\w*\s*=", "", answer.strip().strip("$"))  # "c = 2" is 2
+            value = parse(formula, lambda name: named(name, known), number)
         elif isinstance(answer, sp.Expr):
             value = _with_our_symbols(answer, known, number)
         elif isinstance(answer, numbers.Rational) and not isinstance(answer, bool):
@@ -74,6 +90,8 @@ def read(
             raise Unreadable(f"Give {kind_of_answer(symbols)}; this is of type {kind}.")
     except UnknownName as name:
         raise Unreadable(f"Give {kind_of_answer(symbols)}; this uses “{brief(name)}”.") from None
+    except ArithmeticError:  # SymPy ran out of precision
+        raise Unreadable(TOO_LARGE) from None
     require_modest(value)
     if value.has(sp.oo, -sp.oo, sp.zoo, sp.nan, sp.I) or value.is_real is False:
         raise Unreadable(_NOT_REAL)
@@ -85,16 +103,20 @@ def _with_our_symbols(
 ) -> sp.Expr:
     """A student's own k means the exercise's. A sum, an integral or an abbreviation is refused,
     or the question would be its own answer."""
-    exact = {}
-    for count, node in enumerate(sp.preorder_traversal(answer)):
-        if count > _MAX_NODES:
-            raise Unreadable("It is too long.")
+    if next(islice(sp.preorder_traversal(answer), _MAX_NODES, None), None) is not None:
+        raise Unreadable("It is too long.")
+
+    def exact(node: Any) -> sp.Expr:
         if type(node) is sp.Symbol:
-            exact[node] = named(node.name, known)
-            if exact[node] is None:
+            if (symbol := named(node.name, known)) is None:
                 raise UnknownName(node.name)
-        elif isinstance(node, sp.Float):
-            exact[node] = number(repr(float(node)))
-        elif not isinstance(node, _CLOSED_FORM) and not (node.is_Atom and node.is_number):
+            return symbol
+        if isinstance(node, sp.Float):
+            return number(repr(float(node)))
+        if node.is_Atom and node.is_number:
+            return node
+        if not isinstance(node, _CLOSED_FORM):
             raise Unreadable(f"Work it out: the answer still holds {brief(node)}.")
-    return answer.xreplace(exact)
+        return apply_safely(node.func, *map(exact, node.args))
+
+    return exact(answer)

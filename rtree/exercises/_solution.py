@@ -38,7 +38,7 @@ class _Folded:
 
 
 def _forms(shown: Any) -> dict[str, Any]:
-    bundle = getattr(shown, "_repr_mimebundle_", dict)()
+    bundle: Any = getattr(shown, "_repr_mimebundle_", dict)()
     forms = dict((bundle[0] if isinstance(bundle, tuple) else bundle) or {})
     if "text/html" not in forms and hasattr(shown, "_repr_html_"):
         forms["text/html"] = shown._repr_html_()

@@ -15,6 +15,7 @@ from rtree.proof import Verdict, marking, prove, substituted
 
 Point = Mapping[sp.Symbol, Any]
 
+_SIMPLIFY = "Try a simpler form of the answer."
 _SIGNS = {"positive": sp.Gt, "nonnegative": sp.Ge, "negative": sp.Lt, "nonpositive": sp.Le}
 
 
@@ -126,7 +127,7 @@ class _Value(Exercise):
                 return Mark(
                     "undecided",
                     f"The checker can neither prove nor refute the claim for {brief(value)}. "
-                    f"{verdict.reason}",
+                    + (verdict.reason if verdict.reason.startswith("Not checked") else _SIMPLIFY),
                 )
             if verdict.status == "refuted":
                 fault = "the claim" if condition is None else f"the condition {condition}"

@@ -12,6 +12,7 @@ from rtree.proof._backing import require_backing
 from rtree.proof._bad_input import InputTypeError, InputValueError
 from rtree.proof._checking import KERNEL_LOCK
 from rtree.proof._cite import cite
+from rtree.proof._cited import TITLES
 from rtree.proof._core.algebra import same
 from rtree.proof._core.terms import Invalid, Term, tidy
 from rtree.proof._core.theorem import Theorem, names_in
@@ -34,6 +35,7 @@ class Goal:
             raise InputTypeError("may_cite must hold results from derive(...) or cite(...)")
         # This checks that the goal is well defined. It is never offered as a reason.
         self._goal = cite("The goal", claim, source="an exercise", assuming=assuming)
+        del TITLES[self._goal._theorem]  # or a failed step would advise citing it
         self._statement = self._goal._theorem.statement
         for each in self._allowed:
             if self._other_claim(each) is None and self._added_assumption(each) is None:
