@@ -113,13 +113,14 @@ def _refusal(notes: Notes, refuter: Refuter | None = None, unshown: Term | None 
 
 def why_inconsistent(goal: Goal) -> str | None:
     """Why the assumptions may not hold together, with each mean as a free number in its range."""
-    path = Path(Solver((), (), Notes()), goal.asking(FALSE))
+    notes = Notes()
+    path = Path(Solver((), (), notes), goal.asking(FALSE))
     for number in range(len(goal.standing)):
         if not goal.standing[number].every:
             path.advance("recall", number)
     stated = path.goal.facts
     ranges.add_declared(path, *stated)
-    ranges.add_averaged(path, *stated)
+    ranges.add_averaged(path, notes, *stated)
     plain = abstracted(path.goal, path.goal.facts)[1]
     case = Case(Statement(TRUE, plain.facts), plain)
     return None if case.example() is not None else why_no_example(case)

@@ -56,6 +56,7 @@ def test_a_mutated_derivation_is_rejected_at_that_step(run_cell, notebook, old, 
     with pytest.raises(StepError, match=f'^"{name}') as caught:
         run_cell(notebook, old, new)
     assert caught.value.step == step
+    assert "time limit" not in str(caught.value)
 
 
 def exact_checks(run_cell, sample_cells):

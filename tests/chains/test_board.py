@@ -50,6 +50,7 @@ half, F = Rational(1, 2), information("F")
 U, V, W = (random_variable(label, 0, 1) for label in "UVW")
 Z = random_variable("Z", -1, 1)
 X, Y = (random_variable(label, 0, 1, index=i) for label in "XY")
+B = random_variable("B", 0, 1, integer=True, index=i)
 N = random_variable("N", 0, m, integer=True, depends_on=m)
 f, g, cuts = sp.Function("f"), sp.Function("g"), sp.Function("k", integer=True, nonnegative=True)
 each, other = (i, 1, n), (j, 1, n)
@@ -232,6 +233,18 @@ CASES = {
         equals(E((U - mu) ** 2)),
         equals(E(U**2)),
         [Eq(E(U), mu)],
+    ),
+    "the largest is small if all are": (
+        indicator(maximum(X[i], each) <= a),
+        equals(Product(indicator(X[i] <= a), each)),
+        equals(Product(indicator(X[i] < a), each)),
+        [],
+    ),
+    "a function of a coin is a line": (
+        Product(E(exp(a * B[i])), each),
+        equals((1 - p + p * exp(a)) ** n),
+        equals((p + (1 - p) * exp(a)) ** n),
+        [for_every(i, Eq(E(B[i]), p))],
     ),
     "a plain limit": (limit((2 * m + a) / (m + 1)), equals(2), equals(1), []),
     "a limit that is not there": (limit((-1) ** m / m), equals(0), equals(limit((-1) ** m)), []),

@@ -24,7 +24,7 @@ from rtree.proof._core.terms import (
 from rtree.proof._search.means.forms import as_term, bounds, is_whole, unknowns
 from rtree.proof._search.means.normal import is_finite_sum
 from rtree.proof._search.means.reasons import open_indices
-from rtree.proof._search.means.tactic import GUESS, LINEAR, TERMWISE, new_index
+from rtree.proof._search.means.tactic import GUESS, LINEAR, TERMWISE, Notes, new_index
 from rtree.proof._search.path import Path
 
 _SMALL = num(1, 10**9)
@@ -41,29 +41,38 @@ def add_declared(path: Path, *formulas: Term) -> None:
                 path.use("a maximum is an upper bound", t, i, depth=GUESS)
 
 
-def add_averaged(path: Path, *formulas: Term) -> None:
+def add_averaged(path: Path, notes: Notes, *formulas: Term) -> None:
     for t in unknowns(*formulas):
-        if t.op == "mean":
-            for side, end in _ends(t.args[0], t.args[1:]):
-                path.use(LINEAR, "ge", -side * end, side, t, depth=GUESS)
-        elif is_finite_sum(t):
-            i = new_index(path.goal)
-            for side, end in _ends(body_at(t, i), None):
-                if not end.has(i) and (end is ZERO or not t.args[1].height):
-                    path.use(TERMWISE, "ge", i, side * end * i, (), side, t, depth=GUESS)
-        elif t.op == "product" and bounds(t)[0] >= 0:
-            path.use("products keep order", "ge", new_index(path.goal), t, ZERO, depth=GUESS)
-            if bounds(t)[1] <= 1:
-                ones = bind("product", i := new_index(path.goal), ONE, *t.args[2:])
-                if path.use("products keep order", "ge", i, ones, t, depth=GUESS):
-                    path.rewrite("a product of equal factors", ones)
-        elif t.op == "maximum":
-            x = new_index(path.goal)
-            for side, end in _ends(body_at(t, x), None):
-                if not end.has(x):
-                    path.use("a maximum is attained", t, x, ge(side * x, side * end), depth=GUESS)
-        if t.op in ("sum", "product", "maximum") and is_whole(t):
-            path.use("sums and products of integers", t, depth=GUESS)
+        if t not in notes.bounding:  # else its own side conditions would ask for its range again
+            notes.bounding.add(t)
+            try:
+                _add_range(path, t)
+            finally:
+                notes.bounding.discard(t)
+
+
+def _add_range(path: Path, t: Term) -> None:
+    if t.op == "mean":
+        for side, end in _ends(t.args[0], t.args[1:]):
+            path.use(LINEAR, "ge", -side * end, side, t, depth=GUESS)
+    elif is_finite_sum(t):
+        i = new_index(path.goal)
+        for side, end in _ends(body_at(t, i), None):
+            if not end.has(i) and (end is ZERO or not t.args[1].height):
+                path.use(TERMWISE, "ge", i, side * end * i, (), side, t, depth=GUESS)
+    elif t.op == "product" and bounds(t)[0] >= 0:
+        path.use("products keep order", "ge", new_index(path.goal), t, ZERO, depth=GUESS)
+        if bounds(t)[1] <= 1:
+            ones = bind("product", i := new_index(path.goal), ONE, *t.args[2:])
+            if path.use("products keep order", "ge", i, ones, t, depth=GUESS):
+                path.rewrite("a product of equal factors", ones)
+    elif t.op == "maximum":
+        x = new_index(path.goal)
+        for side, end in _ends(body_at(t, x), None):
+            if not end.has(x):
+                path.use("a maximum is attained", t, x, ge(side * x, side * end), depth=GUESS)
+    if t.op in ("sum", "product", "maximum") and is_whole(t):
+        path.use("sums and products of integers", t, depth=GUESS)
 
 
 def _ends(t: Term, given: tuple[Term, ...] | None) -> list[tuple[Term, Term]]:

@@ -28,7 +28,7 @@ from rtree.proof._core.terms import (
     substitute,
     subterms,
 )
-from rtree.proof._search.means.forms import declared_names, outermost, unknowns, visible
+from rtree.proof._search.means.forms import declared_names, is_whole, outermost, unknowns, visible
 from rtree.proof._search.means.joint import Part, hypotheses, support
 from rtree.proof._search.means.normal import (
     is_event,
@@ -48,6 +48,7 @@ from rtree.proof._search.means.rewriting import (
     replace,
 )
 from rtree.proof._search.means.tactic import (
+    GUESS,
     LINEAR,
     SIDE,
     TERMWISE,
@@ -137,6 +138,7 @@ def _step(solver: Solves, path: Path, t: Term, equations: bool) -> bool:
             or _by_independence(solver, path, t)
             or _by_equal_laws(solver, path, t)
             or _off_the_diagonal(solver, path, t)
+            or _by_two_values(solver, path, t)
         )
     if t.args[3] in INFINITE:
         return False
@@ -241,6 +243,31 @@ def _by_equal_laws(solver: Solves, path: Path, t: Term) -> bool:
         if movable and path.rewrite("equal laws give equal means", fact, t, place, k, 1, first):
             return True
     return False
+
+
+def _by_two_values(solver: Solves, path: Path, t: Term) -> bool:
+    """A function of one variable that is 0 or 1 is a straight line."""
+    body, given = t.args[0], t.args[1:]
+    random = [u for u in unknowns(body) if u.random]
+    if len(random) != 1 or (coin := random[0]) is body or coin.op != "random":
+        return False
+    if not is_whole(coin) or coin.args[1:3] != (ZERO, ONE):
+        return False
+    tails, heads = (substitute(body, {coin: value}, partly=True) for value in (ZERO, ONE))
+    if tails.random or heads.random:
+        return False
+    slope, chance = heads - tails, mean(coin, *given)
+    by = partial(_each_value, solver, coin)
+    new = tails + slope * chance
+    return equate(path, t, new, LINEAR, "eq", -tails, ONE, t, -slope, chance, by=by)
+
+
+def _each_value(solver: Solves, coin: Term, goal: Goal) -> Step | None:
+    def at(value: Term, case: Goal) -> Step | None:
+        path = Path(solver, case)
+        return path.close(GUESS) if path.advance("substitute", coin, value, depth=GUESS) else None
+
+    return Path(solver, goal).cases(eq(coin, ZERO), partial(at, ZERO), partial(at, ONE))
 
 
 def _off_the_diagonal(solver: Solves, path: Path, t: Term) -> bool:

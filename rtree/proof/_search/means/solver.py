@@ -14,6 +14,7 @@ from rtree.proof._search.means import (
     convexity,
     descents,
     joint,
+    lengths,
     limits,
     ranges,
     regrouping,
@@ -61,6 +62,7 @@ _DETOURS: tuple[Tactic, ...] = (
     regrouping.by_gathering,
     regrouping.by_ranges,
     sample.by_working_out,
+    lengths.by_length,
     cancelling.by_conditioning,
     cancelling.by_peeling,
     cancelling.by_cancelling,
@@ -301,7 +303,9 @@ class Solver:
         if linear:
             # The normal form of E[(X - Y)**2] no longer shows its sign.
             if goal.claim.op != "eq" or self.notes.patience > HASTY:
-                ranges.add_averaged(path, *(t for t in unknowns(goal.claim) if t.op == "mean"))
+                ranges.add_averaged(
+                    path, self.notes, *(t for t in unknowns(goal.claim) if t.op == "mean")
+                )
             linearise(path, facts=True)
         if proof := self._use_equations(path):
             return proof
@@ -377,7 +381,7 @@ class Solver:
         if averages and outermost(is_average, *formulas):
             if proof := answer(False):
                 return proof
-            ranges.add_averaged(path, *formulas)
+            ranges.add_averaged(path, self.notes, *formulas)
         return answer(patient)
 
     def _descend(self, descent: descents.Descent, goal: Goal, effort: int) -> Step | None:

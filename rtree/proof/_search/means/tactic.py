@@ -41,6 +41,7 @@ class Notes:
     reach: int = 0  # the greatest depth at which it may take a detour
     held_back: bool = False  # whether more reach might help
     detours: int = 0  # how many tactics have changed the goal and begun again
+    bounding: set[Term] = field(default_factory=set)  # the terms whose ranges are being proved
     limits: dict[Term, Term] = field(default_factory=dict)  # what the step says each one is
     obstacles: dict[int, Failure | None] = field(default_factory=dict)  # by a reason's number
 
