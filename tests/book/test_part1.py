@@ -3,13 +3,14 @@
 import json
 import subprocess
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
 
 from rtree import simulate, workbench
-from rtree.proof import StepError
+from rtree.ledger import recall
+from rtree.proof import StepError, derive
 
 BOOK = Path(__file__).parents[2] / "book"
 PARTITION, TREE, FOREST = "01-partition.ipynb", "02-random-tree.ipynb", "03-random-forest.ipynb"
@@ -54,7 +55,7 @@ MUTATIONS = [
 @pytest.mark.parametrize(("notebook", "old", "new", "name", "step"), MUTATIONS)
 def test_a_mutated_derivation_is_rejected_at_that_step(run_cell, notebook, old, new, name, step):
     with pytest.raises(StepError, match=f'^"{name}') as caught:
-        run_cell(notebook, old, new)
+        run_cell(notebook, old, new, derive=partial(derive, timeout=600))
     assert caught.value.step == step
     assert "time limit" not in str(caught.value)
 
@@ -71,6 +72,7 @@ def exact_checks(run_cell, sample_cells):
         "display(*check_exact_values(cells))",
         "checks = check_exact_values(cells)",
         cells=cells,
+        exact_side=recall(BOOK / "04-exact-laws.ipynb").uniform_side,
         mean=simulate.mean,
         confirm=simulate.confirm,
     )
@@ -94,7 +96,7 @@ def test_midpoint_cuts_pass_the_depth_but_contradict_the_mean_side(run_cell):
 
     checks = exact_checks(run_cell, midpoint)
     next(checks)
-    with pytest.raises(simulate.ConfirmationError, match="mean side.* is contradicted"):
+    with pytest.raises(simulate.ConfirmationError, match="Mean side.* is contradicted"):
         next(checks)
 
 

@@ -246,6 +246,12 @@ CASES = {
         equals((p + (1 - p) * exp(a)) ** n),
         [for_every(i, Eq(E(B[i]), p))],
     ),
+    "a hypothesis for every member, used for one": (
+        E(X[1] ** 2),
+        equals(a + mu**2),
+        equals(a + mu),
+        [for_every(i, Eq(E(X[i]), mu)), for_every(i, Eq(Var(X[i]), a))],
+    ),
     "a plain limit": (limit((2 * m + a) / (m + 1)), equals(2), equals(1), []),
     "a limit that is not there": (limit((-1) ** m / m), equals(0), equals(limit((-1) ** m)), []),
     "sum of limits": (

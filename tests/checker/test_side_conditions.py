@@ -6,6 +6,7 @@ from side_conditions import (
     INDEX,
     LAW_CONDITIONS,
     RULE_CONDITIONS,
+    SAMPLES,
     Misapplied,
     Sound,
     Unmet,
@@ -156,3 +157,19 @@ def test_knowing_one_member_does_not_determine_the_member_at_any_index(name):
 def test_a_number_holds_a_rational_and_nothing_else():
     with pytest.raises(Invalid, match="malformed number"):
         Term("num", (), 0.5)
+
+
+def test_one_name_does_not_stand_for_a_variable_for_each_real_range():
+    def up_to(end, *indices):
+        return t.ge(mean(variable("Z", 0, end, *indices)), 0)
+
+    for claim in (up_to(X), t.forall(x, TRUE, up_to(x)), t.forall(x, TRUE, up_to(x, t.floor(x)))):
+        with pytest.raises(Invalid, match="a range varies"):
+            Statement(claim)
+    for claim in (up_to(x), up_to(X + 1, X), t.forall(i, t.integer(i), up_to(2 * i, i))):
+        assert Statement(claim).claim is claim
+
+
+def test_the_search_gives_up_on_a_range_whose_conditions_need_that_range():
+    case = SAMPLES["exchanging two sums"]["a rectangle"]
+    assert not all(proved_subgoals(goal(case.claim, case.needs[0]), case.step))

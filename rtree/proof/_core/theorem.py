@@ -11,8 +11,10 @@ from rtree.proof._core.flags import UNREAD, flag_names, flags_of
 from rtree.proof._core.graft import Value, graft
 from rtree.proof._core.rules import Goal, Schema, Step, check, facts_of
 from rtree.proof._core.terms import (
+    BINDERS,
     DECLARED,
     JOINT,
+    MODAL,
     Term,
     body_at,
     both,
@@ -32,6 +34,13 @@ def names_in(*terms: Term) -> frozenset[str]:
     return frozenset(declared).union(*(t.free for t in terms))
 
 
+def _varies_only_with(t: Term, indices: tuple[Term, ...]) -> bool:
+    if t in indices or (t.is_closed and not t.random):
+        return True
+    plain = bool(t.args) and t.op not in (*BINDERS, *MODAL, "random")
+    return plain and all(_varies_only_with(a, indices) for a in t.args)
+
+
 @dataclass(frozen=True)
 class Statement:
     """As written: if the variables have their flags and the assumptions are almost surely true,
@@ -43,11 +52,14 @@ class Statement:
     def __post_init__(self) -> None:
         require(all(f.sort == "f" and f.is_closed for f in self.formulas), "a malformed statement")
         # Either would hide null sets from the count of them that a premise keeps.
-        inside = subterms(*self.formulas, inside_binders=True)
+        inside = list(subterms(*self.formulas, inside_binders=True))
         require(
             not any(t.op == "surely" or (t.op in JOINT and not t.is_closed) for t in inside),
             "a statement is only almost sure",
         )
+        # Else one name would stand for uncountably many variables, one for each range.
+        ends = ((end, t.args[3:]) for t in inside if t.op == "random" for end in t.args[1:3])
+        require(all(_varies_only_with(*each) for each in ends), "a range varies without an index")
 
     @property
     def formulas(self) -> tuple[Term, ...]:

@@ -96,10 +96,21 @@ def by_lateness(solver: Solves, goal: Goal, effort: int) -> Step | None:
         # Most instances of a reason have a false condition, which is slow to fail on.
         quick, own = Path(solver, last.goal), set(unknowns(parts(claim, "and")[-1]))
         exact = [o for o in _recalls(solver, last.goal) if own and own <= set(unknowns(o.formula))]
-        proof = quick.close(GUESS) if exact and solver.gather(quick, exact) else None
+        notes = solver.notes
+        grounds_to_persist = notes.held_back, notes.undecided
+        met = solver.gather(quick, exact)
+        proof = quick.close(GUESS) if exact and met else None
+        if proof is None and _reasons(exact) > _reasons(o for o in exact if o.formula in met):
+            # A longer search would fail on that reason's conditions again and again.
+            notes.held_back, notes.undecided = grounds_to_persist
+            return None
         return path.finish(last.finish(proof) or last.close(effort))
 
     return settled(dict.fromkeys(_conditions(solver, late()))) or settled(parts(claim, "and"))
+
+
+def _reasons(offered: Iterable[Offer]) -> set[int]:
+    return {offer.step.args[0] for offer in offered if offer.step and offer.is_reason}
 
 
 def _recalls(solver: Solves, goal: Goal) -> list[Offer]:
@@ -361,5 +372,9 @@ class _Finder:
         return None
 
     def _by_definition(self, a: Term, value: Term) -> Term | None:
+        standing = self.path.goal.standing
+        unmet = (standing[number].conclusion for number in self.solver.notes.obstacles)
+        if any(outermost(is_limit, f) for f in unmet):
+            return None  # the step meant to use that limit, and this search is slow to fail
         used = self.path.use("the definition of a limit", self.limit(a), value, depth=MAIN)
         return value if used else None

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rtree.proof._core.rules import Goal, Step
-from rtree.proof._core.terms import BINDERS, TRUE, Invalid, Term, substitute, var
+from rtree.proof._core.terms import BINDERS, TRUE, Invalid, Term, substitute, subterms, var
 from rtree.proof._search.means.forms import declared_names, unknowns, visible_variables
 from rtree.proof._search.means.matching import matches
 from rtree.proof._text import label
@@ -43,12 +43,18 @@ def open_indices(t: Term) -> list[Term]:
     return [var(name) for name in sorted(t.free) if label(name) == name]
 
 
+def _members_indices(claim: Term, families: frozenset[str]) -> list[Term]:
+    """The indices at which the claim speaks of these families, outside every sum."""
+    members = (t for t in subterms(claim) if t.op == "random" and t.value in families)
+    return list(dict.fromkeys(k for t in members for k in t.args[3:] if not k.random))
+
+
 @lru_cache(maxsize=5000)
 def _instances(conclusion: Term, every: tuple[Term, ...], claim: Term) -> list[tuple[Term, ...]]:
     """Values that make the conclusion speak of an unknown of the claim; else the open indices."""
     if not every:
         return [()]
-    indices = open_indices(claim)
+    indices = open_indices(claim) or _members_indices(claim, declared_names(conclusion))
     matched = [
         found
         for pattern in unknowns(conclusion)
