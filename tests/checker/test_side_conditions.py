@@ -1,6 +1,7 @@
 """A step is refused when one side condition fails, and for that reason."""
 
 import pytest
+from flint import fmpq, fmpq_poly
 from kernel_cases import W, X, Y, best_try, completed, goal, i, n, total, variable, x, y
 from side_conditions import (
     INDEX,
@@ -173,3 +174,20 @@ def test_one_name_does_not_stand_for_a_variable_for_each_real_range():
 def test_the_search_gives_up_on_a_range_whose_conditions_need_that_range():
     case = SAMPLES["exchanging two sums"]["a rectangle"]
     assert not all(proved_subgoals(goal(case.claim, case.needs[0]), case.step))
+
+
+def test_equal_laws_move_the_function_that_was_checked_and_not_what_cancelled_from_it():
+    one = mean(Term("mul", (X - Y, (X - Y) ** -1)))
+    step, _, fact = moved(identical(block(X), block(Y)), one, mean(ONE))
+    *_, after = subgoals(goal(t.FALSE, fact), step.rule, *step.args)
+    assert mean(ONE) in t.subterms(*after.facts)
+    assert mean(t.ZERO) not in t.subterms(*after.facts)
+
+
+def test_close_roots_of_different_multiplicity_keep_their_order():
+    p = fmpq_poly([-1, 1]) * fmpq_poly([-1 - fmpq(1, 10**100), 1]) ** 2
+    larger = Term("root", (ONE, *map(t.num, p.coeffs())))
+    true, false = t.gt(larger, 1), t.ge(1, larger)
+    assert true in subgoals(goal(t.FALSE), "use", "ball arithmetic", (true,))[-1].facts
+    with pytest.raises(Invalid):
+        subgoals(goal(t.FALSE), "use", "ball arithmetic", (false,))

@@ -134,14 +134,11 @@ def _member(fact: Term, place: int, k: Term) -> tuple[tuple[Term, ...], Term]:
 def _moved(z: Term, old: Sequence[Term], new: Sequence[Term], given: tuple[Term, ...]) -> Term:
     """``z``, a function of ``old`` and of what is given, at ``new`` instead."""
     require(len(set(old)) == len(old) == len(new) and all(t.op == "random" for t in old))
-
-    def at(things: Sequence[Term]) -> Term:
-        replacements = {g: g for g in given} | dict(zip(old, things, strict=True))
-        return substitute(z, replacements, partly=True)
-
     unknowns = [fresh(f"argument {n}", z, *given) for n in range(len(old))]
-    require(is_known(at(unknowns), given))
-    return at(new)
+    replacements = {g: g for g in given} | dict(zip(old, unknowns, strict=True))
+    function = substitute(z, replacements, partly=True)
+    require(is_known(function, given))
+    return substitute(function, dict(zip(unknowns, new, strict=True)))
 
 
 @law("equal laws give equal means")

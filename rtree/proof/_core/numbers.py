@@ -330,8 +330,9 @@ def _maximum(a: Any, b: Any) -> Any:
 
 
 def _real_roots(*coefficients: Any) -> list[Any]:
-    """Arb certifies which roots of a polynomial are real."""
-    every: Any = fmpq_poly(list(coefficients)).complex_roots()
+    """Arb certifies which roots are real, and keeps them apart if none is repeated."""
+    p = fmpq_poly(list(coefficients))
+    every: Any = (p // p.gcd(p.derivative())).complex_roots() if p.degree() > 0 else []
     return sorted((z.real for z, _ in every if z.imag.is_zero()), key=lambda r: r.mid())
 
 
