@@ -36,8 +36,8 @@ def by_length(solver: Solves, goal: Goal, effort: int) -> Step | None:
 
 def _each_part(solver: Solves, effort: int, goal: Goal) -> Step | None:
     if goal.claim.op == "and":
-        parts = [_each_part(solver, effort, part) for part in subgoals(goal, "split")]
-        return Step("split", (), tuple(parts)) if all(parts) else None
+        proofs = [_each_part(solver, effort, part) for part in subgoals(goal, "split")]
+        return Step("split", (), tuple(filter(None, proofs))) if all(proofs) else None
     return taken_apart(solver, goal, partial(_without_the_last, solver, effort))
 
 
