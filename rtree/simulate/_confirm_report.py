@@ -119,14 +119,13 @@ class Confirmation:
         rows += ["".join(f"<td>{html_math(cell)}</td>" for cell in row) for row in body]
         table = f'<table class="rtree-table"><tr>{"</tr><tr>".join(rows)}</tr></table>'
         if len(body) >= FOLDED_FROM:
-            table = f"<details><summary>All {len(body)} settings</summary>{table}</details>"
-        return (
-            '<div class="rtree-result rtree-confirmed"><div class="rtree-title">'
-            f"<strong>{html_text(self.result.name)}</strong> "
-            '<span class="rtree-mark">confirmed</span></div>'
+            table = enclosure.html_fold("settings", f"All {len(body)} settings", table)
+        return enclosure.html_box(
+            "confirmed",
+            self.result.name,
             f'<div class="rtree-formula">{html_math(claim)}{fixed and " at " + html_math(fixed)}'
             "</div>"
-            f'<div class="rtree-reason">{html_text(self._summary())}</div>{table}</div>'
+            f'<div class="rtree-reason">{html_text(self._summary())}</div>{table}',
         )
 
     def _latex_page(self) -> str:

@@ -3,7 +3,15 @@
 The package offers this as `rtree.proof.enclosure`. Nothing here can make a result "proved".
 """
 
-from rtree.proof._showing import LEDGER_MIME, html_math, html_text, plain_text, tex_text
+from rtree.proof._showing import (
+    LEDGER_MIME,
+    html_box,
+    html_fold,
+    html_math,
+    html_text,
+    plain_text,
+    tex_text,
+)
 from rtree.proof._written import check_text
 
 from .captions import formulas, records, title
@@ -20,6 +28,8 @@ __all__ = [
     "Setting",
     "check_text",
     "formulas",
+    "html_box",
+    "html_fold",
     "html_math",
     "html_text",
     "plain_text",

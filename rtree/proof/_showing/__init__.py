@@ -4,6 +4,7 @@ from . import hooks
 from .clashes import LabelClash, check_labels
 from .content import BASES, Content, Induction, Line
 from .escaping import html_math, html_text, plain_text, tex_text
+from .html_frames import html_box, html_fold
 from .html_page import as_html
 from .latex_page import as_latex
 from .records import LEDGER_MIME, records
@@ -24,6 +25,8 @@ __all__ = [
     "as_latex",
     "as_text",
     "check_labels",
+    "html_box",
+    "html_fold",
     "html_math",
     "html_text",
     "latex",

@@ -6,16 +6,13 @@ from html import escape
 
 from .content import Content
 from .escaping import html_math, html_text, without_controls
+from .html_frames import html_box, html_fold, html_mark
 from .typeset import Typeset
 
 
 def as_html(content: Content) -> str:
     page = Typeset(content, html_math)
-    parts = [
-        f'<div class="rtree-result rtree-{content.status}"><div class="rtree-title">'
-        f"<strong>{html_text(page.heading)}</strong> "
-        f'<span class="rtree-mark">{content.status}</span></div>'
-    ]
+    parts = []
     if page.conditions:
         parts.append(f'<div class="rtree-conditions">{page.conditions}</div>')
     if page.ranges:
@@ -34,19 +31,19 @@ def as_html(content: Content) -> str:
             )
     if page.definitions:
         entries = "".join(f'<div class="rtree-formula">{each}</div>' for each in page.definitions)
-        summary = "<summary>What the names stand for</summary>"
-        parts.append(f'<details class="rtree-definitions">{summary}{entries}</details>')
-    return "\n".join([*parts, "</div>"])
+        parts.append(html_fold("definitions", "What the names stand for", entries))
+    return html_box(content.status, page.heading, "\n".join(["", *parts, ""]))
 
 
 def _step(formula: str, reason: str, mark: str, certificate: tuple[str, ...]) -> str:
     evidence = "\n".join(map(without_controls, "\n".join(certificate).split("\n")))
+    fold = html_fold(
+        "certificate",
+        f'{html_mark("proved", f"✓ {mark}")} <span class="rtree-reason">{html_text(reason)}</span>',
+        f'<pre style="white-space:pre-wrap">{escape(evidence)}</pre>',
+    )
     return (
         '<div class="rtree-line" style="margin:.5em 0">'
         f'<div class="rtree-formula" style="overflow-x:auto;overflow-y:hidden">{formula}</div>'
-        '<details class="rtree-certificate"><summary>'
-        f'<span class="rtree-mark">✓ {mark}</span> '
-        f'<span class="rtree-reason">{html_text(reason)}</span></summary>'
-        f'<pre style="white-space:pre-wrap">{escape(evidence)}</pre>'
-        "</details></div>"
+        f"{fold}</div>"
     )
