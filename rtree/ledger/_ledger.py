@@ -8,6 +8,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rtree.ledger._fallback import announce, stand_in
 from rtree.ledger._notebook import code_cells, load
 from rtree.ledger._records import Entry, Failure, Records, Simulation, read_records
 
@@ -87,7 +88,8 @@ def read(notebooks: Iterable[str | os.PathLike[str]]) -> Ledger:
     Parameters
     ----------
     notebooks : iterable of str or path
-        In reading order.
+        In reading order. A bare file name that is not in the working directory is taken from
+        the packaged book, and a printed line says so.
 
     Returns
     -------
@@ -101,7 +103,9 @@ def read(notebooks: Iterable[str | os.PathLike[str]]) -> Ledger:
     """
     if isinstance(notebooks, str | os.PathLike):
         raise TypeError(f"notebooks must be a list of paths; got the one path {notebooks!r}")
-    paths = map(Path, notebooks)
+    packaged = [(Path(each), stand_in(each, Path())) for each in notebooks]
+    announce([copy for _, copy in packaged])
+    paths = [copy or own for own, copy in packaged]
     return assemble([read_records(path.name, code_cells(load(path))) for path in paths])
 
 

@@ -1,3 +1,4 @@
+import contextlib
 import json
 from pathlib import Path
 
@@ -23,7 +24,8 @@ def run_cell():
     def run(notebook, old, new=None, **extra):
         names = {"display": lambda *_: None, **vars(recall(BOOK / notebook)), **extra}
         source = _cell_with(notebook, old)
-        exec(source if new is None else source.replace(old, new, 1), names)
+        with contextlib.chdir(BOOK):  # where the cell's imports look for chapters
+            exec(source if new is None else source.replace(old, new, 1), names)
         return names
 
     return run
