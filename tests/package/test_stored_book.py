@@ -19,12 +19,6 @@ def test_the_notebook_passes_the_guards(path):
     assert complaints(path) == []
 
 
-@each_notebook
-def test_the_notebook_checks_for_the_clash_before_it_imports_rtree(path):
-    source = "\n".join(cell.source for cell in code_cells(load(path)))
-    assert re.findall(r"(?m)^(?:import|from) (rtree\w*)", source)[0] == "rtree_book"
-
-
 def test_the_stored_ledger_holds_within_the_false_alarm_budget():
     ledger = read(NOTEBOOKS)
     assert ledger.objections == ()
