@@ -5,9 +5,11 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
+import book_text
 from rtree.ledger import read
 from rtree.ledger._notebook import load
 from rtree.ledger._records import EXPECTS_ERROR_TAG
@@ -64,22 +66,26 @@ def seeds(cell: Cell) -> Iterator[str]:
             yield f"uses NumPy's global generator in {name}"
 
 
-def figures(cell: Cell) -> Iterator[str]:
+def figures(cell: Cell, following: Cell | None) -> Iterator[str]:
     images = sum("image/png" in output.get("data", {}) for output in cell["outputs"])
-    settings = cell["metadata"].get("mystnb", {})
-    if images and not settings.get("figure", {}).get("caption", "").strip():
-        yield "has a figure without a caption"
-    if images and not settings.get("image", {}).get("alt", "").strip():
+    captioned = following is not None and book_text.is_caption(_source(following))
+    if images and not captioned:
+        yield "has a figure without a caption in the next cell"
+    if captioned and not images:
+        yield "has a caption under it, and no figure"
+    if images and not cell["metadata"].get("mystnb", {}).get("image", {}).get("alt", "").strip():
         yield "has a figure without alt text"
 
 
 def complaints(path: Path) -> list[str]:
-    cells = [cell for cell in load(path)["cells"] if cell["cell_type"] == "code"]
+    pairs = pairwise([*load(path)["cells"], None])
+    cells = [(cell, following) for cell, following in pairs if cell["cell_type"] == "code"]
     found = [
         f"{path.name}, cell {number} {complaint}"
-        for number, cell in enumerate(cells, 1)
-        for guard in (stored_outputs, machine_paths, seeds, figures)
-        for complaint in guard(cell)
+        for number, (cell, following) in enumerate(cells, 1)
+        for complaint in chain(
+            stored_outputs(cell), machine_paths(cell), seeds(cell), figures(cell, following)
+        )
     ]
     # With less headroom, an interval that covers the truth can still fail under another seed.
     return found + [
@@ -104,4 +110,7 @@ def _is_fixed(value: ast.expr) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(line for name in sys.argv[1:] for line in complaints(Path(name))) or None)
+    paths = [Path(name) for name in sys.argv[1:]]
+    lines = [line for path in paths for line in complaints(path)]
+    lines += [line for root in book_text.roots(paths) for line in book_text.complaints(root)]
+    sys.exit("\n".join(lines) or None)

@@ -1,5 +1,6 @@
-"""Run notebooks and rewrite their stored outputs: python tools/refresh.py NOTEBOOK..."""
+"""Run notebooks and store their outputs; then update the book's numbers, links and citations."""
 
+import argparse
 import os
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
+import book_text
 from rtree.ledger._kernel import CELL_SECONDS, this_interpreter
 from rtree.ledger._seed import SEED_VARIABLE
 
@@ -31,12 +33,26 @@ def refresh(path: Path) -> None:
     nbformat.write(notebook, path)
 
 
-if __name__ == "__main__":
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notebooks", nargs="*", type=Path, metavar="NOTEBOOK")
+    parser.add_argument("--text-only", action="store_true", help="run no cell")
+    arguments = parser.parse_args()
+    if not (arguments.notebooks or arguments.text_only):
+        parser.error("name the notebooks to run, or give --text-only")
+    if missing := [str(path) for path in arguments.notebooks if not path.is_file()]:
+        parser.error(f"no such notebook: {', '.join(missing)}")
     os.environ.pop(SEED_VARIABLE, None)  # stored outputs are those of the default seed
     # Sorted, so that the ledger appendix reads the chapters' new outputs.
-    for path in sorted(map(Path, sys.argv[1:])):
+    for path in [] if arguments.text_only else sorted(arguments.notebooks):
         print(f"Refreshing {path}", flush=True)
         try:
             refresh(path)
         except CellExecutionError as error:
             sys.exit(f"{path} is unchanged, because a cell failed.\n{error}")
+    roots = book_text.roots(arguments.notebooks) if arguments.notebooks else [book_text.ROOT]
+    sys.exit("\n".join(line for root in roots for line in book_text.update(root)) or None)
+
+
+if __name__ == "__main__":
+    main()

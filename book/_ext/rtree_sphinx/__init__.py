@@ -6,6 +6,7 @@ from sphinx.application import Sphinx
 
 from .appendices import letter_appendices
 from .docstrings import keep_property_text, skip_tuple_fields
+from .enriching import read_book
 from .printing import prepare_for_print
 from .web import drop_unused_scripts
 
@@ -13,6 +14,7 @@ from .web import drop_unused_scripts
 def setup(app: Sphinx) -> dict[str, Any]:
     # Sphinx cannot see maths inside a cell's HTML output, so every page gets MathJax.
     app.set_html_assets_policy("always")
+    app.connect("builder-inited", read_book)
     # Both run after the handlers whose work they amend.
     app.connect("env-get-updated", letter_appendices, priority=900)
     app.connect("html-page-context", drop_unused_scripts, priority=900)

@@ -4,11 +4,10 @@ from string import ascii_uppercase
 from typing import Any
 
 from docutils import nodes
+from rtree_pages.pages import APPENDICES
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-
-CAPTION = "Appendices"  # of their part in _toc.yml
 
 
 def letter_appendices(app: Sphinx, env: BuildEnvironment) -> list[str]:
@@ -16,7 +15,7 @@ def letter_appendices(app: Sphinx, env: BuildEnvironment) -> list[str]:
     appendices = [
         name
         for part in env.get_doctree(app.config.root_doc).findall(addnodes.toctree)
-        if part.get("caption") == CAPTION
+        if part.get("caption") == APPENDICES
         for name in part["includefiles"]
     ]
     for letter, name in zip(ascii_uppercase, appendices, strict=False):

@@ -3,13 +3,12 @@
 import re
 
 from docutils import nodes
+from rtree_pages.pages import APPENDICES
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.texescape import escape
 from sphinx_exercise.nodes import exercise_latex_number_reference, is_extension_node
-
-from .appendices import CAPTION
 
 _FOLDED_CELLS = {"tag_hide-cell", "tag_site-only"}
 
@@ -152,5 +151,5 @@ def _arrange_parts(app: Sphinx, document: nodes.document) -> None:
 def _part_opening(part: addnodes.toctree) -> str:
     caption = escape(part["caption"])
     numbering = r"\rtreenumbered" if part["numbered"] else r"\rtreeunnumbered"
-    lettering = r"\appendix" if caption == CAPTION else ""
+    lettering = r"\appendix" if caption == APPENDICES else ""
     return rf"\rtreepart{{{caption}}}{numbering}{lettering}"
