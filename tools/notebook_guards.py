@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import book_text
+
 from rtree.ledger import read
 from rtree.ledger._notebook import load
 from rtree.ledger._records import EXPECTS_ERROR_TAG

@@ -5,11 +5,11 @@ import os
 import sys
 from pathlib import Path
 
+import book_text
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-import book_text
 from rtree.ledger._kernel import CELL_SECONDS, this_interpreter
 from rtree.ledger._seed import SEED_VARIABLE
 

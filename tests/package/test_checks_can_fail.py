@@ -106,7 +106,8 @@ def output(**data):
 
 
 PICTURE = output(**{"image/png": "AA/tmp/"})
-LABELS = {"figure": {"caption": "A tree."}, "image": {"alt": "Nine cells."}}
+ALT = {"metadata": {"mystnb": {"image": {"alt": "Nine cells."}}}}
+CAPTION = {"cell_type": "markdown", "source": '<a id="fig-tree"></a>**Figure 1** A tree.'}
 
 
 @pytest.mark.parametrize(
@@ -126,12 +127,24 @@ LABELS = {"figure": {"caption": "A tree."}, "image": {"alt": "Nine cells."}}
         ({"outputs": [{"output_type": "stream", "name": "stderr", "text": ""}]}, "stderr"),
         (output(**{"text/plain": "saved\n/home/reader/a.png"}), "path"),
         (output(**{"text/plain": "<Line2D at 0x7f3a12b4>"}), "address"),
-        (PICTURE | {"metadata": {"mystnb": LABELS}}, None),
-        (PICTURE | {"metadata": {"mystnb": LABELS | {"figure": {}}}}, "caption"),
-        (PICTURE | {"metadata": {"mystnb": LABELS | {"image": {}}}}, "alt text"),
         (output(**record(0.9)), "headroom"),
     ],
 )
 def test_each_guard_can_fail(write_notebook, cell, complaint):
     found = complaints(write_notebook("a.ipynb", {"source": "x", "execution_count": 1} | cell))
     assert [complaint in line for line in found] == ([True] if complaint else [])
+
+
+@pytest.mark.parametrize(
+    "cell, following, complaint",
+    [
+        (PICTURE | ALT, [CAPTION], None),
+        (PICTURE | ALT, [], "without a caption"),
+        (PICTURE | ALT, [CAPTION | {"source": "A tree."}], "without a caption"),
+        (PICTURE, [CAPTION], "alt text"),
+        (ALT, [CAPTION], "no figure"),
+    ],
+)
+def test_a_figure_needs_a_caption_and_alt_text(write_notebook, cell, following, complaint):
+    path = write_notebook("a.ipynb", {"source": "x", "execution_count": 1} | cell, *following)
+    assert [complaint in line for line in complaints(path)] == ([True] if complaint else [])

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+import book_text
 import pytest
 
 from notebook_guards import complaints
@@ -17,6 +18,10 @@ each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path
 @each_notebook
 def test_the_notebook_passes_the_guards(path):
     assert complaints(path) == []
+
+
+def test_the_pages_are_plain_with_live_links_and_nothing_stale(root):
+    assert book_text.complaints(root) == []
 
 
 @each_notebook

@@ -1,9 +1,9 @@
 """What can be read off the built files without a browser: links, downloads, weight, numbers."""
 
-import json
 import re
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from pkgutil import iter_modules
 from urllib.parse import unquote, urlsplit
 
@@ -14,6 +14,7 @@ import rtree
 BeautifulSoup = pytest.importorskip(
     "bs4", reason="the site tests need the [book] extra"
 ).BeautifulSoup
+BOOK = Path(__file__).parents[2] / "book"
 PAGE_LIMIT = 3_000_000
 
 
@@ -66,14 +67,11 @@ def test_images_count_toward_the_weight(tmp_path):
     assert weight(tmp_path / "page.html") > PAGE_LIMIT
 
 
-def test_page_offers_its_source(site, name):
+def test_page_offers_its_plain_source(site, name):
     page = site / "book" / f"{name}.html"
     source = page.parent / parsed(page).select_one("a.btn-download-source-button")["href"]
     assert source.stem == name
-    if parsed(page).select(".cell"):
-        assert json.loads(source.read_text("utf-8"))["cells"]
-    else:
-        assert source.read_text("utf-8").strip()
+    assert source.read_bytes() == (BOOK / source.name).read_bytes()
 
 
 def test_the_api_reference_holds_every_public_name(site):

@@ -4,7 +4,7 @@ import os
 from functools import partial
 from pathlib import Path
 
-from . import bibliography
+from . import bibliography, landing
 from . import conventions as plain
 from .conventions import Parts
 from .numbering import Numbering
@@ -20,6 +20,10 @@ class Book:
         self.works = bibliography.read_works(self.root)
         self.references = self.root / bibliography.PAGE
         self._stored = {page: page.text() for page in self.pages}
+        for page in self.pages:
+            for cell in page.prose:
+                _fold_if_solution(cell)
+            landing.name_cells(page)
         self.labelled = Numbering(self.pages).targets
         self.targets = {target.label: target for target in self.labelled}
         for page in self.pages:
@@ -40,9 +44,6 @@ class Book:
             _collapse_as_tagged(cell)
         elif cell["cell_type"] == "markdown":
             text = plain.substitute(plain.LINK, partial(self._link, page), cell["source"])
-            if plain.SOLUTION_TAG in tags(cell):
-                prose = plain.unfolded(text)
-                text = f"<details>\n<summary>Solution</summary>\n\n{prose}\n\n</details>"
             if page.path == self.references:
                 text = f"{bibliography.preface(text)}\n\n{bibliography.listing(self.works)}"
             cell["source"] = text
@@ -53,6 +54,7 @@ class Book:
             path, words = self.references, self.works[label].citation(in_brackets(link))
         elif target := self.targets.get(label):
             path = target.page.path
+            label = label if target.page is page else landing.fragment(target.page, label)
             if target.kind == "Equation" or (target.number and is_generated(words)):
                 words = target.name
         elif linked := self.linked_page(page, link):
@@ -76,6 +78,12 @@ def is_generated(words: str) -> bool:
 def _title(page: Page) -> str:
     headings = (each for cell in page.prose for each in plain.find(plain.HEADING, cell["source"]))
     return next(map(plain.bare_title, headings), page.path.stem)
+
+
+def _fold_if_solution(cell: Cell) -> None:
+    if plain.SOLUTION_TAG in tags(cell):
+        prose = plain.unfolded(cell["source"])
+        cell["source"] = f"<details>\n<summary>Solution</summary>\n\n{prose}\n\n</details>"
 
 
 def _collapse_as_tagged(cell: Cell) -> None:

@@ -1,4 +1,4 @@
-"""How a page marks its labels, statements, captions and links. docs/site.md has an example of each."""
+"""How a page marks its labels, statements, captions and links. docs/site.md has examples."""
 
 import re
 from collections.abc import Callable
@@ -7,17 +7,19 @@ Parts = dict[str, str]
 
 STATEMENTS = ("Theorem", "Lemma", "Proposition", "Corollary", "Definition", "Example", "Remark")
 SOLUTION_TAG = "solution"
+CELL_FRAGMENT = "cell-id="
 
 _NUMBER = r"(?:\d+|[A-Z])(?:\.\d+)?"
 _KIND = "|".join(STATEMENTS)
 _TITLE = r"(?: \((?P<title>.*)\))? *$"
-_LABEL = r'<a id="(?P<label>[a-z0-9-]+)"></a>'
+_LABEL = r'<a id="(?P<label>[a-z0-9-]{1,64})"></a>'
 
 
 def _opening(kind: str) -> str:
     return rf"{_LABEL}\*\*(?P<kind>{kind})(?: {_NUMBER})?\*\*"
 
 
+LABELLED = re.compile(rf"^(?:<blockquote>\n+)?{_LABEL}", re.M)
 HEADING = re.compile(rf"^(?:{_LABEL}\n+)?(?P<level>#+) (?P<title>.+)$", re.M)
 STATEMENT = re.compile(
     rf"^<blockquote>\n+{_opening(_KIND)}{_TITLE}\n+(?P<body>(?s:.*?))\n+</blockquote>$", re.M
@@ -31,7 +33,7 @@ EXERCISE = re.compile(rf"\A{_opening('Exercise')}{_TITLE}", re.M)
 CAPTION = re.compile(rf"\A{_opening('Figure')}\s+(?P<body>\S.*)", re.S)
 LINK = re.compile(
     r"(?P<before>\(?)(?<![!\\])\[(?P<words>[^\[\]]*)\]"
-    r"\((?![a-z]+:)(?P<file>[^\s()#]*)(?:#(?P<label>[^\s()]*))?\)(?P<after>\)?)"
+    rf"\((?![a-z]+:)(?P<file>[^\s()#]*)(?:#(?:{CELL_FRAGMENT})?(?P<label>[^\s()]*))?\)(?P<after>\)?)"
 )
 GENERATED_WORDS = re.compile(
     rf"(?:(?:{_KIND}|Figure|Exercise|Chapter|Appendix|Section)\s{_NUMBER})?"

@@ -60,9 +60,8 @@ def _misplaced(page: Page) -> Iterator[str]:
         is_solution = plain.SOLUTION_TAG in tags(cell)
         if is_solution and not in_exercise:
             yield f"has a solution to no exercise: {plain.unfolded(cell['source'])[:40]!r}"
+        is_past_solution = before and plain.SOLUTION_TAG in tags(before) and not is_solution
         if plain.EXERCISE.match(text):
             in_exercise = True
-        elif not is_solution and before and plain.SOLUTION_TAG in tags(before):
-            in_exercise = False
-        elif plain.HEADING.match(text):
+        elif is_past_solution or plain.HEADING.match(text):
             in_exercise = False

@@ -81,10 +81,10 @@ def _link(book: Book, page: Page, link: Parts) -> str:
     elif target := book.targets.get(label):
         if target.kind == "Equation":
             myst = f"{{eq}}`{label}`"
+        elif target.kind in plain.STATEMENTS:
+            myst = f"{{prf:ref}}`{label if is_generated(words) else f'{words} <{label}>'}`"
         elif not (target.number and is_generated(words)):
             myst = f"[{words}](#{label})"
-        elif target.kind in plain.STATEMENTS:
-            myst = f"{{prf:ref}}`{label}`"
         elif target.kind in ("Figure", "Exercise"):
             myst = f"{{numref}}`{label}`"
         else:
