@@ -67,9 +67,9 @@ def seeds(cell: Cell) -> Iterator[str]:
             yield f"uses NumPy's global generator in {name}"
 
 
-def figures(cell: Cell, following: Cell | None) -> Iterator[str]:
+def figures(cell: Cell, following: Cell) -> Iterator[str]:
     images = sum("image/png" in output.get("data", {}) for output in cell["outputs"])
-    captioned = following is not None and book_text.is_caption(_source(following))
+    captioned = book_text.is_caption(_source(following))
     if images and not captioned:
         yield "has a figure without a caption in the next cell"
     if captioned and not images:
@@ -79,7 +79,7 @@ def figures(cell: Cell, following: Cell | None) -> Iterator[str]:
 
 
 def complaints(path: Path) -> list[str]:
-    pairs = pairwise([*load(path)["cells"], None])
+    pairs = pairwise([*load(path)["cells"], {"source": ""}])
     cells = [(cell, following) for cell, following in pairs if cell["cell_type"] == "code"]
     found = [
         f"{path.name}, cell {number} {complaint}"

@@ -163,6 +163,12 @@ def test_a_reference_jumps_into_a_notebook_that_is_not_open(lab):
     expect(lab.document.locator("blockquote strong", has_text="Lemma 1.1")).to_be_in_viewport()
 
 
+def test_a_reference_jumps_past_many_formulas(lab):
+    lab.open("a-note.ipynb")
+    lab.document.locator("a[href*='sec-ch2-step5']").first.click()
+    expect(lab.document.locator("h3", has_text="Step 5: the thresholds")).to_be_in_viewport()
+
+
 def test_a_citation_leads_to_the_typeset_bibliography(lab):
     lab.follow(lab.open(CHAPTER).cell("references.md#biau2008"), "Biau et al. (2008)")
     expect(lab.document.locator("li", has_text="Gérard Biau, Luc Devroye")).to_be_in_viewport()

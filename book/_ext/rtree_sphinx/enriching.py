@@ -1,7 +1,7 @@
 """Turn a page's plain conventions into MyST as Sphinx reads it. The file itself stays plain."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -36,13 +36,14 @@ def _prose(book: Book, page: Page, cell: Cell) -> str:
         text = f"{bibliography.preface(text)}\n\n{_directive('bibliography', '', ':all:')}"
     if plain.SOLUTION_TAG in tags(cell):
         text = plain.unfolded(text)
-    for pattern, write in [
+    rewrites: list[tuple[re.Pattern[str], Callable[[Parts], str]]] = [
         (plain.LINK, partial(_link, book, page)),
         (plain.HEADING, partial(_heading, page)),
         (plain.EQUATION, _equation),
         (plain.STATEMENT, _statement),
         (plain.FOLD, _fold),
-    ]:
+    ]
+    for pattern, write in rewrites:
         text = plain.substitute(pattern, write, text)
     return str(text)
 
