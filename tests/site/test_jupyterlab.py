@@ -134,7 +134,7 @@ def lab(browser, server):
     context = browser.new_context(viewport={"width": 1300, "height": 900})
     context.set_default_timeout(PATIENCE)
     context.route(re.compile(f"^(?!{re.escape(server['url'])})"), lambda route: route.abort())
-    expect.set_options(timeout=PATIENCE / 4)
+    expect.set_options(timeout=PATIENCE)
     yield Lab(context.new_page(), server)
     context.close()
 
