@@ -1,6 +1,7 @@
 """Refuse a request that cannot fit in memory, before any of it is allocated."""
 
 import os
+import sys
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache
@@ -14,11 +15,12 @@ _LIMIT_IF_UNKNOWN = 2**40  # Windows has no sysconf, but its allocations fail in
 def memory_limit() -> int:
     """The machine's memory in bytes, or the container's share of it if that is less."""
     limits = []
-    with suppress(AttributeError, OSError, ValueError):
-        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    if sys.platform != "win32":
+        with suppress(AttributeError, OSError, ValueError):
+            limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
     for path in _CONTAINER_LIMITS:
         with suppress(OSError, ValueError):
-            limits.append(int(Path(path).read_text()))
+            limits.append(int(Path(path).read_bytes()))
     return min((limit for limit in limits if limit > 0), default=_LIMIT_IF_UNKNOWN)
 
 

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,7 +18,9 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--whole-book"):
-        slow = pytest.mark.skip(reason="executes the whole book again; 'make test-install' runs it")
+        slow = pytest.mark.skip(
+            reason="executes the whole book again; the task test-install runs it"
+        )
         for item in items:
             if item.get_closest_marker("whole_book"):
                 item.add_marker(slow)
@@ -74,6 +77,25 @@ def write_notebook(tmp_path):
 
 
 @pytest.fixture
+def ctrl_c(tmp_path):
+    """``press()`` interrupts a program that begins with the code in ``listen``.
+
+    The program signals itself, because on Windows one process cannot send another a Ctrl-C.
+    """
+    key = tmp_path / "ctrl-c"
+    listen = f"""
+import os, signal, threading, time
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+def listen():
+    while not os.path.exists({str(key)!a}):
+        time.sleep(0.05)
+    signal.raise_signal(signal.SIGINT)
+threading.Thread(target=listen, daemon=True).start()
+"""
+    return SimpleNamespace(listen=listen, press=key.touch)
+
+
+@pytest.fixture
 def rtree_command(tmp_path):
     """Run ``python -m rtree`` in the temporary directory."""
 
@@ -81,7 +103,7 @@ def rtree_command(tmp_path):
         return subprocess.run(
             [sys.executable, "-m", "rtree", *map(str, arguments)],
             cwd=cwd,
-            env={**os.environ, **variables},
+            env={**os.environ, "PYTHONIOENCODING": "utf-8", **variables},
             capture_output=True,
             encoding="utf-8",
         )

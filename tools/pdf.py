@@ -75,7 +75,7 @@ def typeset(folder: Path) -> list[str]:
         cwd=folder,
         env=os.environ | {"max_print_line": "10000"},  # or the log breaks its messages in two
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         errors="replace",
     )
     log = folder / f"{NAME}.log"
@@ -102,7 +102,8 @@ def main() -> None:
 
 
 def _output(*command: str) -> str:
-    return subprocess.run(command, capture_output=True, text=True, errors="replace").stdout.strip()
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    return done.stdout.strip()
 
 
 if __name__ == "__main__":

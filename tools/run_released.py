@@ -17,7 +17,7 @@ def main(commit: str) -> int:
     )
     if archive.returncode:
         sys.exit(f"This clone does not have commit {commit}; fetch its whole history.")
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
         notebooks = sorted(Path(folder).glob("book/*.ipynb"))
         return subprocess.call([sys.executable, "-m", "rtree", "verify", *notebooks], cwd=ROOT)

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from threading import Event
 
@@ -36,11 +36,17 @@ def verify(paths: Sequence[Path], seed: int) -> Ledger:
                 pool.submit(_run, names[path], cells[path], path.parent, variables, cancel, bar)
                 for path in cells
             ]
-            runs = [job.result() for job in jobs]
+            runs = [_result(job) for job in jobs]
         finally:
             cancel.set()
             pool.shutdown(cancel_futures=True)
     return assemble(runs, [read_records(names[path], cells[path]) for path in cells])
+
+
+def _result(job: Future[Records]) -> Records:
+    while not job.done():
+        wait([job], timeout=0.2)  # on Windows, Ctrl-C does not end a wait on a lock
+    return job.result()
 
 
 def _run(

@@ -18,12 +18,20 @@ from typing import Any
 
 MAX_TIMEOUT = 86_400
 _STARTUP_SECONDS = 120
+_WAKE_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait on a lock
 # A fresh interpreter, not multiprocessing, which would run the caller's script a second time.
 _PROGRAM = "import json, sys; sys.path[:] = json.loads(sys.argv[1])\n"
 _PROGRAM += "from rtree.proof._serve import serve; serve()"
 # Each query gets a new z3 context, whose tables glibc would otherwise map and unmap every time.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 _DIED = "The checker's process ended, most likely out of memory."
+# An interrupt is for the caller, who then kills a busy worker.
+if sys.platform == "win32":
+    _APART: dict[str, Any] = {
+        "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    }
+else:
+    _APART: dict[str, Any] = {"start_new_session": True}
 
 
 def check_timeout(timeout: Any) -> float:
@@ -54,18 +62,28 @@ class Deadline:
         return GaveUp(f"The time limit of {self.seconds:g} s was reached; timeout sets it.")
 
 
+def _import_path() -> list[str]:
+    folders = []
+    for folder in sys.path:
+        with contextlib.suppress(OSError):  # relative to a working directory that is gone
+            folders.append(os.path.abspath(folder))
+    return folders
+
+
 class _Worker:
     def __init__(self) -> None:
         self.owner = os.getpid()
         self.ready, self.started = False, time.monotonic()
         self.replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _PROGRAM, json.dumps([str(p) for p in sys.path])],
+            [sys.executable, "-P", "-c", _PROGRAM, json.dumps(_import_path())],
+            # Windows cannot delete a folder while a process stands in it, so leave the caller's.
+            cwd=os.path.dirname(sys.executable) or None,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env={**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", **_KEEP_MEMORY},
-            start_new_session=True,  # an interrupt is for the caller, who then kills a busy worker
+            **_APART,
         )
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -77,13 +95,17 @@ class _Worker:
         self.replies.put(GaveUp(_DIED))
 
     def _receive(self, deadline: Deadline) -> Any:
-        try:
-            reply = self.replies.get(timeout=max(0, deadline.end - time.monotonic()))
-        except queue.Empty:
-            raise deadline.passed() from None
-        if isinstance(reply, GaveUp):
-            raise reply
-        return reply
+        while True:
+            left = max(0, deadline.end - time.monotonic())
+            try:
+                reply = self.replies.get(timeout=min(left, _WAKE_SECONDS))
+            except queue.Empty:
+                if left <= _WAKE_SECONDS:
+                    raise deadline.passed() from None
+                continue
+            if isinstance(reply, GaveUp):
+                raise reply
+            return reply
 
     def ask(self, job: Callable[..., Any], arguments: tuple[Any, ...], deadline: Deadline) -> Any:
         assert self.process.stdin

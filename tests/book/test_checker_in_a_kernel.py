@@ -6,12 +6,13 @@ from nbclient import NotebookClient
 from rtree.ledger._kernel import this_interpreter
 
 CELL = """
-import resource, sympy as sp
+import sys, sympy as sp
 from rtree.proof import _worker, prove
 x = sp.Symbol("x", real=True)
 assert prove(x**2 + 1 >= x, timeout=120)
 (worker,) = _worker._idle
-if hasattr(resource, "prlimit"):
+if sys.platform == "linux":
+    import resource
     assert resource.prlimit(worker.process.pid, resource.RLIMIT_DATA) == (2**31, 2**31)
 print(prove(sp.cosh(x) <= sp.exp(x**2 / 2), timeout=0.001).status)
 print(worker.process.poll() is not None, prove(x**2 + 1 >= x, timeout=120).status)

@@ -59,7 +59,8 @@ def entry(line):
 
 
 def load(path=CORPUS):
-    return [entry(line) for line in Path(path).read_text().splitlines() if line[:2] in ("T ", "F ")]
+    lines = Path(path).read_text("utf-8").splitlines()
+    return [entry(line) for line in lines if line[:2] in ("T ", "F ")]
 
 
 def parse(row):

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 import sympy as sp
 
@@ -110,6 +111,33 @@ def test_the_time_limit_ends_the_process_and_the_next_call_works():
     assert "time limit" in verdict.reason
     assert worker.process.poll() is not None
     assert prove(x**2 >= -1 + x, timeout=SLOW)
+
+
+def test_the_worker_does_not_hold_the_callers_folder(tmp_path, monkeypatch):
+    _worker.shut_down()
+    monkeypatch.chdir(tmp_path)
+    assert prove(x**2 >= -1 + x, timeout=SLOW)
+    (worker,) = _worker._idle
+    assert not tmp_path.samefile(psutil.Process(worker.process.pid).cwd())
+
+
+def test_an_interrupt_ends_the_wait_for_a_busy_worker(ctrl_c):
+    code = f"""{ctrl_c.listen}
+from rtree.proof._worker import Deadline, ask
+ask(abs, 1, deadline=Deadline(120))
+try:
+    print("asking", flush=True)
+    ask(time.sleep, 600, deadline=Deadline(600))
+except KeyboardInterrupt:
+    print("stopped")
+"""
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True) as run:
+        try:
+            assert run.stdout.readline() == "asking\n"
+            ctrl_c.press()
+            assert run.communicate(timeout=SLOW)[0] == "stopped\n"
+        finally:
+            run.kill()
 
 
 def test_a_huge_power_is_not_written_out():

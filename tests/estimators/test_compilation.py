@@ -9,11 +9,15 @@ from pathlib import Path
 import rtree
 
 SCRIPT = """
+import sys
+from pathlib import Path
 import numpy as np
 from rtree.classifiers import PurelyRandomForestClassifier
 from rtree.partition import _kernels
 
-assert "install" in _kernels.__file__ and _kernels.grow.stats.cache_path is None
+assert Path(_kernels.__file__).resolve().is_relative_to(Path.cwd().resolve())
+# Windows names its cache folder itself, whatever the variables say.
+assert _kernels.grow.stats.cache_path is None or sys.platform == "win32"
 for n_rows, n_cuts in [(1, 0), (7, 90), (8, 1), (9, 3), (2**16, 900), (140_001, 900)]:
     X = np.random.default_rng(0).random((n_rows, 3))
     forest = PurelyRandomForestClassifier(6, n_cuts=n_cuts, random_state=0).fit(X, X[:, 0] > 0.5)

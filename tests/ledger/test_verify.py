@@ -1,9 +1,8 @@
 import json
-import os
-import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -52,7 +51,7 @@ def test_format_1_with_every_status(rtree_command, write_notebook, shown, result
     done = rtree_command("verify", "a.ipynb", "b.ipynb", "--json", "--seed", 7)
     assert done.returncode == 1
     fixture = Path(__file__).with_name("verify-format-1.json")
-    assert json.loads(done.stdout) == json.loads(fixture.read_text())
+    assert json.loads(done.stdout) == json.loads(fixture.read_text("utf-8"))
 
 
 def test_stored_outputs_establish_nothing(rtree_command, write_notebook, shown, argument):
@@ -136,20 +135,19 @@ def test_a_bad_seed_is_refused(rtree_command):
         assert done.returncode == 2 and name in done.stderr and "whole number" in done.stderr
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
-def test_an_interrupt_stops_the_kernel(write_notebook, tmp_path):
+def test_an_interrupt_stops_the_kernel(write_notebook, tmp_path, ctrl_c):
     mark = "import os, time; open('x', 'w').write(str(os.getpid())); os.rename('x', 'pid')"
     path = write_notebook("a.ipynb", mark, "time.sleep(300)")
-    # A shell's background job ignores SIGINT, and would pass that on.
+    verify = "import runpy; runpy.run_module('rtree', run_name='__main__')"
     with subprocess.Popen(
-        [sys.executable, "-m", "rtree", "verify", path],
+        [sys.executable, "-c", ctrl_c.listen + verify, "verify", path],
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         while process.poll() is None and not (tmp_path / "pid").exists():
             time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
+        ctrl_c.press()
         _, messages = process.communicate(timeout=120)
     assert process.returncode == 130 and "Traceback" not in messages
-    assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
+    with suppress(psutil.NoSuchProcess):  # on Windows it goes a moment after its launcher
+        psutil.Process(int((tmp_path / "pid").read_text())).wait(timeout=60)

@@ -17,7 +17,8 @@ PUBLIC_MODULES = [name for name in rtree.__all__ if name.islower()]
 
 @pytest.fixture
 def allowed(root):
-    rows = re.findall(r"(?m)^\| `(\w+)` \|.*\|(.*)\|$", (root / "docs/architecture.md").read_text())
+    page = (root / "docs/architecture.md").read_text("utf-8")
+    rows = re.findall(r"(?m)^\| `(\w+)` \|.*\|(.*)\|$", page)
     return {part: set(re.findall(r"`(\w+)`", uses)) for part, uses in rows}
 
 
@@ -60,7 +61,7 @@ def test_imports_follow_the_table(allowed, imports):
 
 
 def test_every_library_that_is_imported_is_declared(root, imports):
-    project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
     declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
     providers = metadata.packages_distributions()
     own = {"rtree", "rtree_book", *sys.stdlib_module_names}

@@ -1,11 +1,9 @@
-"""Hand spoiled notebooks to the very checks that ``make test`` runs."""
+"""Hand spoiled notebooks to the very checks that ``python run.py test`` runs."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -23,46 +21,31 @@ def record(headroom):
 
 
 @pytest.fixture
-def make(root):
-    if not shutil.which("make"):
-        pytest.skip("make is not installed")
-    outside_make = {key: value for key, value in os.environ.items() if "MAKE" not in key}
-
-    def run(*arguments, cwd=root):
-        environment = f"BIN={Path(sys.executable).parent}"
-        command = ["make", "-f", root / "Makefile", "-o", "setup", environment, "PARALLEL="]
-        return subprocess.run(
-            [*command, *arguments], cwd=cwd, env=outside_make, capture_output=True, text=True
-        )
+def task(root):
+    def run(*arguments, checkout=root):
+        command = [sys.executable, checkout / "run.py", "--current-env", "--parallel=", *arguments]
+        return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
 
     return run
 
 
-def test_make_test_runs_these_checks_on_every_notebook(make, root):
-    everything = make("--dry-run", "test").stdout
-    for target in ("lint", "test-code", "test-notebooks", "book", "test-site"):
-        assert make("--dry-run", target).stdout in everything
-    [nbval] = [line for line in everything.splitlines() if "--nbval " in line]
-    assert all(f"book/{path.name}" in nbval for path in root.glob("book/*.ipynb"))
-
-
-def test_a_wrong_output_a_wrong_record_and_a_stripped_notebook_fail(make, write_notebook):
+def test_a_wrong_output_a_wrong_record_and_a_stripped_notebook_fail(task, write_notebook):
     cells = ["print(6 * 7)", f"display({record(2.5)}, raw=True)"]
     path = write_notebook("a.ipynb", *cells)
-    stripped = make("test-notebooks", f"NOTEBOOKS={path}")
+    stripped = task("test-notebooks", path)
     assert stripped.returncode != 0 and "cell 1 has no stored run" in stripped.stderr
 
     refresh(path)
-    sound = make("test-notebooks", f"NOTEBOOKS={path}")
+    sound = task("test-notebooks", path)
     assert sound.returncode == 0, sound.stdout + sound.stderr
 
-    notebook = json.loads(path.read_text())
+    notebook = json.loads(path.read_text("utf-8"))
     notebook["cells"][0]["outputs"][0]["text"] = "41\n"
     notebook["cells"][1]["outputs"][0]["data"] = record(3.5)
     emptied = {"id": "emptied", "outputs": []}
     notebook["cells"].append(notebook["cells"][0] | emptied)
     path.write_text(json.dumps(notebook))
-    wrong = make("test-notebooks", f"NOTEBOOKS={path}")
+    wrong = task("test-notebooks", path)
     assert wrong.returncode != 0 and "3 failed" in wrong.stdout
 
 
@@ -83,21 +66,22 @@ def test_refresh_leaves_a_failing_notebook_as_it_was(root, write_notebook):
     ],
 )
 def test_a_failing_cell_or_a_warning_fails_the_build_each_time(
-    make, root, tmp_path, write_notebook, cell, message
+    task, root, tmp_path, write_notebook, cell, message
 ):
     shutil.copy(root / "_config.yml", tmp_path)
+    shutil.copy(root / "run.py", tmp_path)
     for folder in ("_ext", "_static"):
         shutil.copytree(root / "book" / folder, tmp_path / "book" / folder)
     shutil.copy(root / "book/refs.bib", tmp_path / "book")
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/page\n")
     path = write_notebook("book/page.ipynb", cell)
-    notebook = json.loads(path.read_text())
+    notebook = json.loads(path.read_text("utf-8"))
     title = {"cell_type": "markdown", "id": "title", "metadata": {}, "source": "# Title"}
     notebook["cells"].insert(0, title)
     notebook["metadata"]["kernelspec"] = {"name": "python3", "display_name": "Python 3"}
     path.write_text(json.dumps(notebook))
     for _ in range(2):
-        done = make("book", cwd=tmp_path)
+        done = task("book", checkout=tmp_path)
         assert done.returncode != 0 and message in done.stdout + done.stderr
 
 

@@ -11,9 +11,9 @@ def test_the_copy_has_every_page_and_is_then_the_readers_own_book(
     root, rtree_command, tmp_path, monkeypatch
 ):
     target = tmp_path / "我的 书" / "new folder"
-    done = rtree_command("copy", target, LANG="C", LC_ALL="C")
+    done = rtree_command("copy", target, PYTHONIOENCODING="cp1252")
     assert done.returncode == 0, done.stderr
-    contents = yaml.safe_load((target / "_toc.yml").read_text())
+    contents = yaml.safe_load((target / "_toc.yml").read_text("utf-8"))
     pages = [contents["root"], *(c["file"] for part in contents["parts"] for c in part["chapters"])]
     notebooks = {f"book/{path.stem}" for path in root.glob("book/*.ipynb")}
     assert notebooks <= set(pages), "verify would run a notebook that the site does not show"

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import stat
 import subprocess
 import sys
 import zipfile
@@ -11,7 +12,8 @@ import pytest
 
 from rtree._book import PACKAGED_FOLDER, book_files
 
-pytestmark = [pytest.mark.install, pytest.mark.skipif(os.name != "posix", reason="POSIX paths")]
+pytestmark = pytest.mark.install
+IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
 USE_THE_LIBRARY = """
 import importlib.util, sys, sympy, rtree
@@ -27,9 +29,17 @@ assert forest.score(X[2000:], y[2000:]) > 0.65
 
 
 def check(*command, **options):
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", errors="replace", **options
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def set_writable(folder, writable):
+    for path in [folder, *folder.rglob("*")]:
+        mode = stat.S_IMODE(path.stat().st_mode)
+        path.chmod(mode | 0o200 if writable else mode & ~0o222)
 
 
 class Reader:
@@ -37,10 +47,14 @@ class Reader:
 
     def __init__(self, base):
         self.environment = base / "environment"
-        self.python = self.environment / "bin/python"
+        self.programs = self.environment / ("Scripts" if os.name == "nt" else "bin")
+        self.python = self.programs / "python"
         self.folder = base / "随机 森林"
         self.folder.mkdir()
         self.variables = {"PATH": os.defpath, "HOME": str(base), "LANG": "C"}
+        if os.name == "nt":  # Python cannot start there without the first
+            self.variables |= {"SYSTEMROOT": os.environ["SYSTEMROOT"], "TEMP": str(base)}
+            self.variables |= {"USERPROFILE": str(base), "PYTHONIOENCODING": "utf-8"}
         check(sys.executable, "-m", "venv", self.environment)
 
     def install(self, *requirements):
@@ -50,12 +64,12 @@ class Reader:
 
     def run(self, *arguments, succeeds=True):
         """Run Python while our installed files are read-only, and see that none is added."""
-        [package] = self.environment.glob("lib/*/site-packages/rtree")
+        [package] = self.environment.glob("**/site-packages/rtree")
         before = set(package.rglob("*"))
         # Root ignores permissions unless it gives that right up.
-        can_drop = os.geteuid() == 0 and shutil.which("setpriv")
+        can_drop = IS_ROOT and shutil.which("setpriv")
         modest = [can_drop, "--bounding-set=-dac_override"] if can_drop else []
-        check("chmod", "-R", "a-w", package)
+        set_writable(package, False)
         try:
             done = subprocess.run(
                 [*modest, self.python, *arguments],
@@ -65,9 +79,9 @@ class Reader:
                 encoding="utf-8",
             )
         finally:
-            check("chmod", "-R", "u+w", package)
+            set_writable(package, True)
         assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
-        if modest or os.geteuid() != 0:
+        if os.name != "nt" and (modest or not IS_ROOT):  # Windows lets a read-only folder grow
             assert set(package.rglob("*")) == before
         return done
 
@@ -123,5 +137,5 @@ def test_the_packaged_book_verifies_and_its_copy_builds(root, reader, wheel):
     notebooks = sorted(path.name for path in root.glob("book/*.ipynb"))
     assert json.loads(done.stdout)["notebooks"] == notebooks
     reader.run("-m", "rtree", "copy", "我的 书")
-    reader.run(reader.environment / "bin/jupyter-book", "build", "-W", "我的 书")
+    reader.run("-c", "from jupyter_book.cli.main import main; main()", "build", "-W", "我的 书")
     assert (reader.folder / "我的 书/_build/html/book/b-ledger.html").is_file()

@@ -1,6 +1,4 @@
 import io
-import os
-import signal
 import subprocess
 import sys
 
@@ -68,13 +66,11 @@ def test_an_executed_notebook_stores_no_bar(monkeypatch):
     assert notebook.cells[0].outputs == []
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
 @pytest.mark.parametrize("n_jobs", [1, 2])
-def test_a_long_run_can_be_interrupted(n_jobs):
-    code = f"""
-import itertools, signal
+def test_a_long_run_can_be_interrupted(n_jobs, ctrl_c):
+    code = f"""{ctrl_c.listen}
+import itertools
 from rtree import problems, simulate
-signal.signal(signal.SIGINT, signal.default_int_handler)
 calls = itertools.count()
 def eta(X):
     if next(calls) == 5:
@@ -90,7 +86,7 @@ except KeyboardInterrupt:
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True) as run:
         try:
             assert run.stdout.readline() == "running\n"
-            run.send_signal(signal.SIGINT)
+            ctrl_c.press()
             assert run.communicate(timeout=60)[0] == "stopped\n"
         finally:
             run.kill()
