@@ -17,15 +17,15 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
           cache: pip
-          cache-dependency-path: pyproject.toml
-      - name: make test, with a browser
+          cache-dependency-path: requirements.txt
+      - name: python run.py test, with a browser
         run: .ci/run
       - uses: actions/upload-pages-artifact@v3
         with:
@@ -36,13 +36,51 @@ jobs:
     timeout-minutes: 30
     strategy:
       matrix:
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.14"]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - run: sh tools/test_library.sh python
+      - run: python run.py test-pythons
+
+  wheels:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - run: python run.py test-wheels
+
+  # The README's two commands on readers' systems, in a path with a space and Chinese.
+  readers:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: windows-latest, python: "3.11", shell: powershell }
+          - { os: windows-latest, python: "3.14", shell: powershell }
+          - { os: macos-latest, python: "3.13", shell: bash }
+          - { os: macos-15-intel, python: "3.13", shell: bash }
+          - { os: ubuntu-24.04-arm, python: "3.12", shell: bash }
+          - { os: ubuntu-latest, python: "3.13", shell: bash }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    defaults:
+      run:
+        shell: ${{ matrix.shell }}
+        working-directory: 我的 书
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          path: 我的 书
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python run.py book
+      - run: python run.py test
 
   publish:
     if: inputs.publish

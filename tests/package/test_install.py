@@ -29,9 +29,7 @@ assert forest.score(X[2000:], y[2000:]) > 0.65
 
 
 def check(*command, **options):
-    done = subprocess.run(
-        command, capture_output=True, encoding="utf-8", errors="replace", **options
-    )
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
 
