@@ -24,7 +24,7 @@ OLDEST_MACOS = "13.0"
 # uv shares a version among platforms where it can, and so would hold all of them at Intel Macs'.
 FLOORS = [
     f"{floor}; sys_platform != 'darwin' or platform_machine != 'x86_64'"
-    for floor in ("nbconvert>=7.18", "numba>=0.63", "numpy>=2.4")
+    for floor in ("argon2-cffi-bindings>=26", "nbconvert>=7.18", "numba>=0.63", "numpy>=2.4")
 ]
 
 
