@@ -23,7 +23,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 OLDEST, NEWEST = (3, 11), (3, 14)
 PARALLEL = "-n auto --maxprocesses 4"
-NEED_JUPYTER = ("tests/site", "tests/package", "tests/book", "tests/ledger", "rtree/ledger")
+NEED_JUPYTER = (
+    "tests/site",
+    "tests/package",
+    "tests/book",
+    "tests/ledger",
+    "rtree/ledger",
+    "tests/exercises/test_copy_without_solutions.py",
+    "tests/exercises/test_manual.py",
+)
 INTERRUPTED = 130
 
 

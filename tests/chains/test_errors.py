@@ -3,12 +3,10 @@
 import json
 import re
 
-import nbformat
 import pytest
 import sympy as sp
 from fuzz_terms import relational
 from fuzzing import generate
-from nbclient import NotebookClient
 from sympy import Eq, Integral, Lambda, Rational, Sum, exp, oo
 
 from rtree.ledger._records import _BLAME
@@ -278,6 +276,7 @@ def test_a_float_gets_its_exact_spelling(call, spelling):
 
 
 def test_jupyter_shows_one_message_and_no_frames(tmp_path):
+    nbformat, nbclient = pytest.importorskip("nbformat"), pytest.importorskip("nbclient")
     broken = 'from rtree.proof import *\nderive("Slip", 1, at_most(0))'
     cell = {"cell_type": "code", "metadata": {"tags": ["proof"]}, "source": broken}
     (tmp_path / "a.ipynb").write_text(json.dumps({"nbformat": 4, "cells": [cell]}))
@@ -287,7 +286,7 @@ def test_jupyter_shows_one_message_and_no_frames(tmp_path):
         "from rtree.ledger import recall\nrecall('a.ipynb')": "RecallError: a.ipynb, cell 1: StepE",
     }
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, expected)])
-    NotebookClient(
+    nbclient.NotebookClient(
         notebook, allow_errors=True, resources={"metadata": {"path": tmp_path}}
     ).execute()
     for cell, start in zip(notebook.cells, expected.values(), strict=True):
