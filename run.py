@@ -219,6 +219,8 @@ class Tasks:
     def test_released(self) -> None:
         """Run the released notebooks against today's library"""
         self._env.python("tools/run_released.py")
+        alone = "tests/book/test_released_chapters.py"
+        self._env.program("pytest", "--whole-book", alone)
 
     def test_install(self) -> None:
         """Verify, copy and build the whole book from a read-only install"""

@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md, as Markdown. `make bench` runs this.
+"""Print the tables of docs/performance.md, as Markdown. `python run.py bench` runs this.
 
 Each measurement has a fresh process, so that none inherits another's memory or compiled code.
 """

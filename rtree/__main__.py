@@ -99,7 +99,8 @@ def _notebooks(chosen: list[Path]) -> Iterator[list[Path]]:
         yield sorted(root.glob("book/[!.]*.ipynb"))
     else:
         print(f"Checking the book packaged with rtree-book {__version__}", file=sys.stderr)
-        with tempfile.TemporaryDirectory() as folder:  # the install may be read-only
+        # The install may be read-only. On Windows, a kernel's worker may still hold the folder.
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             copy_book(packaged_book(), Path(folder))
             yield sorted(Path(folder).glob("book/*.ipynb"))
 
@@ -110,8 +111,9 @@ def _copy(arguments: argparse.Namespace) -> int:
     what = "the book, without its solutions," if arguments.no_solutions else "the book"
     print(f"Copied {what} to {arguments.directory}")
     print(f"  edit it:   jupyter lab {folder}")
-    print(f"  check it:  cd {folder} && python -m rtree verify")
     print(f"  build it:  jupyter-book build -W {folder}")
+    print(f"  check it:  cd {folder}")
+    print("             python -m rtree verify")
     return 0
 
 

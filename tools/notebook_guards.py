@@ -33,7 +33,7 @@ def stored_outputs(cell: Cell) -> Iterator[str]:
     """nbval passes over a cell that was cleared, or that asks it to."""
     tags = cell["metadata"].get("tags", [])
     if _source(cell).strip() and cell.get("execution_count") is None:
-        yield "has no stored run; use 'make refresh'"
+        yield "has no stored run; use 'python run.py refresh'"
     if UNCHECKED.search(" ".join([*tags, _source(cell)])):
         yield "opts out of the comparison with its stored output"
     for output in cell["outputs"]:

@@ -78,6 +78,12 @@
     document.documentElement.dataset.mathsFitted = window.innerWidth;
   }
 
+  // A solution's output folds itself for JupyterLab. Here the whole solution is one fold already.
+  for (const fold of document.querySelectorAll(".solution details.rtree-solution")) {
+    fold.open = true;
+    fold.firstElementChild.style.display = "none";
+  }
+
   window.addEventListener("load", async () => {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;

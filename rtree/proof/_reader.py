@@ -103,6 +103,7 @@ def _plain(op: str) -> Callable[..., Term]:
     return lambda *args: _node(op, *args)
 
 
+_FLAGS_OF_LARGE_INTEGERS = {"integer", "positive", "!negative", "!zero"}
 _FUNCTIONS: dict[Any, Callable[..., Term]] = {
     **{f: _plain(f.__name__.lower()) for f in (sp.Add, sp.Mul, sp.Pow, sp.Abs, sp.exp, sp.floor)},
     **{
@@ -282,6 +283,8 @@ class Reader:
                 or _unnamed(end) is not sp.oo
             ):
                 raise Unsupported("a limit must be taken as an integer symbol tends to oo")
+            if not set(flag_names(Reader().term(n).value)) <= _FLAGS_OF_LARGE_INTEGERS:
+                raise Unsupported(f"a limit runs over all large integers, and {n} has other flags")
             x = var(f"#{MAX_NODES + depth}")
             return _node("limit", x, self.term(body, depth, {**scope, n: x}))
         if type(e) is Substituted:

@@ -21,8 +21,6 @@ BORROWERS = [
     "06-breaking.ipynb",
     "07-forests.ipynb",
 ]
-# No proof: the cell asserts that the theorem cites seven facts, and today's chapter 2 adds one.
-OUTDATED = {"03-random-forest.ipynb": [(14, "AssertionError")]}
 
 
 def released(name):
@@ -58,6 +56,4 @@ def test_the_list_is_what_the_release_borrows():
 def test_a_released_chapter_holds_alone_in_a_folder(name, tmp_path, rtree_command):
     (tmp_path / name).write_bytes(released(name))
     report = json.loads(rtree_command("verify", "--json", name).stdout)
-    failures = report["failures"]
-    assert [(each["cell"], each["error"]) for each in failures] == OUTDATED.get(name, []), failures
-    assert report["holds"] or name in OUTDATED, report["objections"]
+    assert report["holds"], report["objections"]

@@ -303,6 +303,19 @@ def test_a_limit_over_a_fixed_symbol_or_of_one_variable_is_refused():
         derive("r", limit(E(random_variable("K", 0, m)) / m), equals(0))
 
 
+@pytest.mark.parametrize("flag", ["even", "odd", "prime", "negative", "nonpositive"])
+def test_a_limit_along_some_integers_is_not_taken_for_one_along_all(flag):
+    index = sp.Symbol("j", integer=True, **{flag: True})
+    with pytest.raises(StepError, match="all large integers"):
+        derive("r", limit(f(m)), equals(0), assuming=Eq(Limit(f(index), index, oo), 0))
+
+
+@pytest.mark.parametrize("flag", ["integer", "positive", "nonnegative", "nonzero"])
+def test_a_limit_takes_any_index_that_all_large_integers_fit(flag):
+    index = sp.Symbol("j", **{"integer": True, flag: True})
+    assert derive("r", Limit(1 / index, index, oo), equals(0)).recheck()
+
+
 @pytest.mark.parametrize("name", lemmas.__all__)
 def test_a_lemma_is_proved_with_nothing_cited(name):
     lemma = getattr(lemmas, name)

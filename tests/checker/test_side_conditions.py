@@ -191,3 +191,10 @@ def test_close_roots_of_different_multiplicity_keep_their_order():
     assert true in subgoals(goal(t.FALSE), "use", "ball arithmetic", (true,))[-1].facts
     with pytest.raises(Invalid):
         subgoals(goal(t.FALSE), "use", "ball arithmetic", (false,))
+
+
+def test_nothing_is_declared_under_the_name_of_a_bound_variable():
+    for declare in (variable, lambda name: Term("apply", (), name)):
+        assert declare("c").value == "c"
+        with pytest.raises(Invalid, match="for an index"):
+            declare("#1")

@@ -28,7 +28,7 @@ def unavailable(reason):
 def site():
     folder = Path(os.environ.get("RTREE_SITE", ROOT / "_build" / "html")).resolve()
     if not (folder / "index.html").exists():
-        unavailable("the site tests need the built site: run `make book` first")
+        unavailable("the site tests need the built site: run `python run.py book` first")
     return folder
 
 

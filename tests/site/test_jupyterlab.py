@@ -190,10 +190,21 @@ def test_a_solutions_prose_is_folded_until_asked_for(lab):
     expect(fold.locator("p").first).to_be_visible()
 
 
-def test_after_run_all_folds_stay_shut_and_a_cell_can_be_retyped(lab):
+def test_after_run_all_folds_stay_shut_and_an_exercise_marks_itself(lab):
     lab.open(CHAPTER).run_all()
     assert lab.errors() == []
     expect(lab.cell("import rtree_book").locator(".jp-InputPlaceholder")).to_be_visible()
     expect(lab.cell("counts the tie as a wrong vote").locator("details p").first).to_be_hidden()
     output = lab.retype_and_run(lab.cell("half_wrong = derive("), "print(half_wrong.name.upper())")
     expect(output).to_contain_text("MARKOV, AT EACH OUTCOME")
+
+    solution = lab.cell('"Three poor judges"')
+    expect(solution.locator(".cm-content")).to_be_hidden()
+    expect(solution.locator(".rtree-result")).to_be_hidden()
+    solution.get_by_text("Output of the solution").click()
+    expect(solution.locator(".rtree-result")).to_contain_text("Three poor judges")
+
+    exercise = lab.cell("two_thirds.mark(answer)")
+    expect(exercise).to_contain_text("Not answered yet")
+    for answer, verdict in [("100", "not the best"), ("9/8", "is false at"), ("3.0", "Right")]:
+        expect(lab.retype_and_run(exercise, f"two_thirds.mark({answer})")).to_contain_text(verdict)

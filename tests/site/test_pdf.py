@@ -13,7 +13,8 @@ import pytest
 ROOT = Path(__file__).parents[2]
 MISSING = pdf.missing_tools()
 needs_tex = pytest.mark.skipif(
-    bool(MISSING), reason=f"the PDF tests need {', '.join(MISSING)}: `make pdf` says how to install"
+    bool(MISSING),
+    reason=f"the PDF tests need {', '.join(MISSING)}: `python run.py pdf` says how to install",
 )
 
 

@@ -93,6 +93,7 @@ class Term:
         self.sort, pattern = _GRAMMAR[op]
         require(pattern.fullmatch("".join(a.sort for a in args)), f"a malformed {op}")
         require(op != "root" or all(a.op == "num" for a in args), "a malformed root")
+        require(op not in DECLARED or not value.startswith("#"), "that name is for an index")
         # A formula in a real variable would give uncountably many things to condition on.
         given = args[1:] if op == "mean" else ()
         require(all(g.op in ("random", "information") for g in given), "only a variable is given")
