@@ -6,14 +6,16 @@ about what SymPy built, and so still right, but not about what the reader typed.
 
 from __future__ import annotations
 
+import hashlib
 from typing import Any
 
 import sympy as sp
+from sympy.core.assumptions import failing_assumptions
 
 from rtree.proof._core.flags import UNREAD, flag_names, flags_of
-from rtree.proof._core.terms import FALSE, UNDEFINED, Term
+from rtree.proof._core.terms import FALSE, JOINT, TRUE, UNDEFINED, ZERO, Term, var
 from rtree.proof._errors import Unsupported
-from rtree.proof._nodes import Maximum, Named
+from rtree.proof._nodes import Maximum, Named, Substituted
 from rtree.proof._reader import Reader
 from rtree.proof._written import BINDERS, nodes
 
@@ -49,6 +51,10 @@ def doubtful_index(expression: sp.Basic, *, may_reach_zero: bool = False) -> Any
             ends = _unfolded(low), _unfolded(high)
             if not _fits(index, *ends, isinstance(binder, sp.Integral), may_reach_zero):
                 return index
+    for node in (node for node in nodes(expression) if isinstance(node, Substituted)):
+        _, symbol, value = node.args
+        if failing_assumptions(_unfolded(value), **symbol.assumptions0):
+            return symbol
     return None
 
 
@@ -78,6 +84,41 @@ class FlaggedReader(Reader):
 
     def bound(self, symbol: Any, binder: Term) -> Term:
         x, body, *limits = binder.args
-        name = Reader().term(symbol).value
-        fits = FALSE if UNREAD in flag_names(name) else flags_of(name, x)
-        return Term(binder.op, (x, Term("ite", (fits, body, UNDEFINED)), *limits))
+        return Term(binder.op, (x, _where_flags_hold(symbol, x, body), *limits))
+
+    def _build(self, e: Any, depth: int, scope: Any) -> Term:
+        built = super()._build(e, depth, scope)
+        if type(e) is not Substituted:
+            return built
+        return _where_flags_hold(e.args[1], self.term(e.args[2], depth, scope), built)
+
+
+def _where_flags_hold(symbol: Any, value: Term, body: Term) -> Term:
+    name = Reader().term(symbol).value
+    fits = FALSE if UNREAD in flag_names(name) else flags_of(name, value)
+    return Term("ite", (fits, body, UNDEFINED))
+
+
+def parts_exist(claim: Term) -> Term:
+    """A formula that holds if all of the claim is defined, but for the convergence of its limits.
+
+    To the kernel, a hypothesis also says that its parts are defined: that a sum's limits are in
+    order, or that what is averaged is bounded. Its writer may not have meant so much.
+    """
+    if claim.op in ("forall", "implies"):
+        return Term(claim.op, (claim.args[0], parts_exist(claim.args[1])))
+    sides = claim.args
+    if claim.op in JOINT:
+        things = (t for block in sides if block.op == "block" for t in block.args)
+        sides = tuple(t for t in things if t.op not in ("random", "information"))
+    return Term("and", (TRUE, *(Term("eq", (t, t)) for t in map(_any_limits, sides))))
+
+
+def _any_limits(t: Term) -> Term:
+    """Put an unknown number for each limit, defined if the sequence's terms eventually are."""
+    args = tuple(map(_any_limits, t.args))
+    if t.op != "limit":
+        return Term(t.op, args, t.value)
+    index, body = args
+    value = var(f"limit {hashlib.sha256(repr(t).encode()).hexdigest()[:8]}")
+    return Term("add", (value, Term("limit", (index, Term("mul", (ZERO, body))))))

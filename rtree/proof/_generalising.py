@@ -53,11 +53,11 @@ def cases_for(written: Relation, reasons: Sequence[SpecialCase]) -> list[Special
 
 
 def require_moving(written: Relation, reasons: Sequence[SpecialCase] = ()) -> None:
-    """Refuse a limit that would quietly be that of a constant."""
-    for node in nodes(written.sides):
-        if not isinstance(node, sp.Limit | Substituted):
-            continue
-        body, symbol = node.args[:2]
+    """Refuse to move a symbol where it would quietly stand still, as in the limit of a constant."""
+    moved = [n.args[:2] for n in nodes(written.sides) if isinstance(n, sp.Limit | Substituted)]
+    if written.operator == "every":
+        moved += [(written.right, symbol) for symbol in written.left]
+    for body, symbol in moved:
         for variable in (each for each in nodes(body) if isinstance(each, Variable)):
             in_range = symbol in nodes(sp.Tuple(variable.low, variable.high))
             if in_range and symbol not in (*variable.index, *variable.depends_on):

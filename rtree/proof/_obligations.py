@@ -19,7 +19,7 @@ from rtree.proof._core.terms import TRUE, Invalid, Term
 from rtree.proof._core.theorem import Premise, Statement, Theorem
 from rtree.proof._countermodels.question import Question
 from rtree.proof._errors import StepError, Unsupported
-from rtree.proof._gates import FlaggedReader, doubtful_index
+from rtree.proof._gates import FlaggedReader, doubtful_index, parts_exist
 from rtree.proof._generalising import cases_for, require_moving
 from rtree.proof._judge import CONTRADICTION
 from rtree.proof._reader import MAX_NODES, Reader
@@ -143,7 +143,7 @@ def question_of(
 def _check_indices(
     written: Relation, assumptions: tuple[Term, ...], cases: list[SpecialCase], deadline: Deadline
 ) -> None:
-    if written.compares and (index := doubtful_index(written.sides)) is not None:
+    if (index := doubtful_index(written.sides)) is not None:
         try:
             _check_defined(
                 read(written, FlaggedReader(4 * MAX_NODES)), assumptions, cases, deadline
@@ -164,19 +164,19 @@ def _check_defined(
     deadline: Deadline,
     written: Relation | None = None,
 ) -> None:
-    itself = Term("and", tuple(Term("eq", (side, side)) for side in claim.args))
+    itself = parts_exist(claim)
     if (statement := Statement(itself, assumptions)).goal().claim is not TRUE:
-        question = question_of(statement, written, cases) if written else None
+        plain = written and written.compares and sp.Limit not in map(type, nodes(written.sides))
+        question = question_of(statement, written, cases) if written and plain else None
         establish(statement, cases, deadline, _steps.attempt_step, itself, question=question)
 
 
 def check_defined(written: Relation, assumptions: tuple[Term, ...], deadline: Deadline) -> None:
-    """A hypothesis or a limit says itself that its parts exist; a comparison must show it."""
+    """An assumed or cited limit says itself that it exists; all else must be shown to."""
     claim = read(written)
     require_moving(written)
     _check_indices(written, assumptions, [], deadline)
-    if written.compares and not any(isinstance(node, sp.Limit) for node in nodes(written.sides)):
-        _check_defined(claim, assumptions, [], deadline, written)
+    _check_defined(claim, assumptions, [], deadline, written)
 
 
 def check_assumptions(

@@ -104,6 +104,7 @@ def _plain(op: str) -> Callable[..., Term]:
 
 
 _FLAGS_OF_LARGE_INTEGERS = {"integer", "positive", "!negative", "!zero"}
+_FIRST_INDEX = {"integer positive": ONE, "integer !negative": ZERO, "integer": MINUS_INFINITY}
 _FUNCTIONS: dict[Any, Callable[..., Term]] = {
     **{f: _plain(f.__name__.lower()) for f in (sp.Add, sp.Mul, sp.Pow, sp.Abs, sp.exp, sp.floor)},
     **{
@@ -181,6 +182,10 @@ def _flag_names(declared: frozenset[tuple[str, bool]]) -> str:
     return " ".join(names)
 
 
+def _flags(symbol: Any) -> str:
+    return _flag_names(frozenset(symbol.assumptions0.items()))
+
+
 def _name(thing: Any, flags: dict[str, Any], *declaration: Term) -> str:
     """A name that two of the reader's objects share only if they are the same object."""
     declared = sorted((flag, truth) for flag, truth in flags.items() if truth is not None)
@@ -240,14 +245,15 @@ class Reader:
         return _node("forall", x, _node("implies", flags_of(name, x), inside))
 
     def _block(self, things: Any, depth: int) -> Term:
-        """Families in one block share an index, whose range the sign of the first one's sets."""
+        """Families in one block share an index, which runs over what their flags allow."""
         families = [each for each in things if isinstance(each, Variable) and each.index]
         if not families:
             return _node("block", *(self._thing(each, depth, {}) for each in things))
         i, x = sp.Dummy(), var(f"#{MAX_NODES + depth}")
         members = (self.term(Member(each, i), depth + 1, {i: x}) for each in things)
-        index = families[0].index[0]
-        low = ONE if index.is_positive else ZERO if index.is_nonnegative else MINUS_INFINITY
+        low, *others = {_FIRST_INDEX.get(_flags(each.index[0])) for each in families}
+        if low is None or others:
+            raise Unsupported("these families need indices with one sign flag, or with no flag")
         return _node("family", x, _node("block", *members), low, INFINITY)
 
     def _thing(self, e: Any, depth: int, scope: Scope) -> Term:
@@ -283,7 +289,7 @@ class Reader:
                 or _unnamed(end) is not sp.oo
             ):
                 raise Unsupported("a limit must be taken as an integer symbol tends to oo")
-            if not set(flag_names(Reader().term(n).value)) <= _FLAGS_OF_LARGE_INTEGERS:
+            if not set(_flags(n).split()) <= _FLAGS_OF_LARGE_INTEGERS:
                 raise Unsupported(f"a limit runs over all large integers, and {n} has other flags")
             x = var(f"#{MAX_NODES + depth}")
             return _node("limit", x, self.term(body, depth, {**scope, n: x}))

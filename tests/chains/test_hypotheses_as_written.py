@@ -1,0 +1,102 @@
+"""An assumption or a cited fact is read as no stronger than it is written, or is refused."""
+
+import pytest
+import sympy as sp
+from sympy import Abs, Eq, Ge, Limit, Sum, oo
+
+from rtree.proof import (
+    E,
+    StepError,
+    cite,
+    define,
+    derive,
+    equals,
+    for_every,
+    identically_distributed,
+    independent,
+    random_variable,
+    substituted,
+)
+
+a, b, m, p = sp.symbols("a b m p", integer=True, positive=True)
+k, z = sp.Symbol("k", integer=True), sp.Symbol("z", integer=True, nonnegative=True)
+U, V = random_variable("U", 0, 1), random_variable("V", 0, 1)
+f = sp.Function("f")
+
+
+def family(label, **flags):
+    return random_variable(label, 0, 1, index=sp.Symbol("i", integer=True, **flags))
+
+
+def count(last):
+    return Sum(1, (k, a, last))
+
+
+# A hypothesis that would be read as saying more, the nearest one that is not, and the refusal.
+CASES = {
+    **{
+        f"members with {flag} indices": (
+            identically_distributed(family("X", **{flag: True})),
+            identically_distributed(family("X", nonnegative=True)),
+            "one sign flag",
+        )
+        for flag in ("nonzero", "odd", "negative")
+    },
+    "families that start apart": (
+        independent((family("X", nonnegative=True), family("Y", positive=True))),
+        independent((family("X", positive=True), family("Y", positive=True))),
+        "one sign flag",
+    ),
+    "a range that does not move": (
+        for_every(m, E(random_variable("N", 0, m)) <= m),
+        for_every(m, E(random_variable("N", 0, m, depends_on=m)) <= m),
+        "depends_on=m",
+    ),
+    "a reversed sum, for every": (
+        for_every((a, b), Ge(count(b), 0, evaluate=False)),
+        for_every((a, b), Ge(count(a + b), 0, evaluate=False)),
+        "undefined",
+    ),
+    "a reversed sum beside a limit": (
+        count(b) + Limit(f(m), m, oo) >= 0,
+        count(a + b) + Limit(f(m), m, oo) >= 0,
+        "undefined",
+    ),
+    "an unbounded mean under a limit": (
+        Eq(Limit(E(1 / U) / m, m, oo), 0),
+        Eq(Limit(E(1 / (U + 1)) / m, m, oo), 0),
+        "undefined",
+    ),
+    "an unbounded mean in a block": (
+        independent(U * E(1 / U), V),
+        independent(U * E(1 / (U + 1)), V),
+        "undefined",
+    ),
+    "an index that leaves its flags, for every": (
+        for_every(m, Eq(Sum(Abs(p), (p, -m, m)), m * (m + 1), evaluate=False)),
+        for_every(m, Eq(Sum(Abs(k), (k, -m, m)), m * (m + 1), evaluate=False)),
+        "flags of p",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("cited", [False, True])
+def test_a_hypothesis_that_would_say_more_is_refused(name, cited):
+    def take(hypothesis):
+        if cited:
+            return cite("Fact", hypothesis, source="the model")
+        return derive("Any", E(V), equals(E(V)), assuming=hypothesis)
+
+    more, exact, words = CASES[name]
+    assert take(exact).recheck()
+    with pytest.raises(StepError, match=words) as refusal:
+        take(more)
+    assert "time limit" not in str(refusal.value)
+
+
+def test_a_value_put_for_a_symbol_has_its_flags():
+    size = define("c", Abs(p))
+    assert derive("Size", substituted(size, {p: z}), equals(z), assuming=z >= 1).recheck()
+    with pytest.raises(StepError, match="flags of p"):
+        derive("Size", substituted(size, {p: -1}), equals(-1))
