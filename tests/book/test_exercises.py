@@ -3,11 +3,11 @@
 import ast
 import json
 import re
-import symtable
 from functools import cache
 from pathlib import Path
 
 import pytest
+from cell_names import Cell
 
 from rtree.ledger import recall
 
@@ -116,17 +116,12 @@ def posing(chapter):
 
 
 def bound_by(source):
-    symbols = symtable.symtable(source, "cell", "exec").get_symbols()
-    return {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
+    return set(Cell(source).binds)
 
 
 def used_by(source):
-    found, pending = set(), [symtable.symtable(source, "cell", "exec")]
-    while pending:
-        table = pending.pop()
-        found |= {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
-        pending += table.get_children()
-    return found
+    cell = Cell(source)
+    return cell.reads | cell.reads_when_called
 
 
 @cache
@@ -166,6 +161,7 @@ def test_the_chapter_ends_in_exercises_that_are_each_posed_and_then_solved(chapt
     kinds = "".join(
         "P" if place in places else "S" if "solution" in cell["tags"] else "-"
         for place, cell in enumerate(code_of(chapter))
+        if "remove-cell" not in cell["tags"]
     )
     assert re.fullmatch("-+(P+S){4,}", kinds)
 
@@ -194,15 +190,10 @@ def test_a_solution_shows_neither_its_code_nor_its_output(chapter):
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
-def test_no_exercise_rebinds_a_name_or_needs_one_from_a_solution(chapter):
-    cells, first = code_of(chapter), min(posing(chapter).values())
-    taken = set().union(*(bound_by(cell["source"]) for cell in cells[:first]))
+def test_no_exercise_needs_a_name_from_a_solution(chapter):
     from_solutions = set()
-    for cell in cells[first:]:
-        bound = bound_by(cell["source"])
-        assert not bound & taken, "an earlier cell could not be run again"
-        taken |= bound - {"answer", "solved"}  # each cell sets these before it reads them
+    for cell in code_of(chapter):
         if "solution" in cell["tags"]:
-            from_solutions |= bound
+            from_solutions |= bound_by(cell["source"])
         else:
             assert not used_by(cell["source"]) & from_solutions

@@ -37,8 +37,9 @@ def names_in(*terms: Term) -> frozenset[str]:
 def _varies_only_with(t: Term, indices: tuple[Term, ...]) -> bool:
     if t in indices or (t.is_closed and not t.random):
         return True
-    plain = bool(t.args) and t.op not in (*BINDERS, *MODAL, "random")
-    return plain and all(_varies_only_with(a, indices) for a in t.args)
+    inner = (*indices, t.args[0]) if t.op in BINDERS else indices
+    plain = bool(t.args) and t.op not in (*MODAL, "random")
+    return plain and all(_varies_only_with(a, inner) for a in t.args)
 
 
 @dataclass(frozen=True)
