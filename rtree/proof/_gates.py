@@ -13,7 +13,17 @@ import sympy as sp
 from sympy.core.assumptions import failing_assumptions
 
 from rtree.proof._core.flags import UNREAD, flag_names, flags_of
-from rtree.proof._core.terms import FALSE, JOINT, TRUE, UNDEFINED, ZERO, Term, var
+from rtree.proof._core.terms import (
+    FALSE,
+    INFINITE,
+    JOINT,
+    TRUE,
+    UNDEFINED,
+    ZERO,
+    Term,
+    subterms,
+    var,
+)
 from rtree.proof._errors import Unsupported
 from rtree.proof._nodes import Maximum, Named, Substituted
 from rtree.proof._reader import Reader
@@ -116,6 +126,10 @@ def parts_exist(claim: Term) -> Term:
 
 def _any_limits(t: Term) -> Term:
     """Put an unknown number for each limit, defined if the sequence's terms eventually are."""
+    if t.op == "integral" or (t.op in ("sum", "product") and t.args[3] in INFINITE):
+        inside = subterms(t.args[1], inside_binders=True)
+        if any(u.op == "limit" and u.has(t.args[0]) for u in inside):
+            raise Unsupported(f"a limit changes with the variable of the {t.op} around it")
     args = tuple(map(_any_limits, t.args))
     if t.op != "limit":
         return Term(t.op, args, t.value)

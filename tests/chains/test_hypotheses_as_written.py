@@ -67,6 +67,11 @@ CASES = {
         Eq(Limit(E(1 / (U + 1)) / m, m, oo), 0),
         "undefined",
     ),
+    "a series of limits": (
+        Sum(Limit(2**k + 1 / m, m, oo) / 2**k, (k, 1, oo)) >= 0,
+        Sum(Limit(2**k + 1 / m, m, oo) / 2**k, (k, 1, a)) >= 0,
+        "a limit changes with",
+    ),
     "an unbounded mean in a block": (
         independent(U * E(1 / U), V),
         independent(U * E(1 / (U + 1)), V),
@@ -100,3 +105,10 @@ def test_a_value_put_for_a_symbol_has_its_flags():
     assert derive("Size", substituted(size, {p: z}), equals(z), assuming=z >= 1).recheck()
     with pytest.raises(StepError, match="flags of p"):
         derive("Size", substituted(size, {p: -1}), equals(-1))
+
+
+def test_a_function_is_shown_as_locally_bounded_unless_it_is_a_sequence():
+    t = sp.Symbol("t", positive=True)
+    on_reals = cite("Fact", Eq(f(t), t), source="the model", for_all=t)
+    assert "the given locally bounded real function f" in str(on_reals)
+    assert "bounded" not in str(cite("Fact", Eq(f(m), m), source="the model", for_all=m))

@@ -87,7 +87,7 @@ def test_what_hides_behind_names_ranges_and_conditioning_is_shown(show):
     assert shown.record["conditions"] == [
         "a > 0",
         "real x",
-        "function g > 0",
+        "locally bounded function g > 0",
         "x > 1",
         "random integer N in [0, 5] known to cell",
         "any random W[j] in [0, a*j] (each integer j >= 1)",

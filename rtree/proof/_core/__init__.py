@@ -6,6 +6,8 @@ are Kleene's: ``false and undefined`` is false. So are "for all" and "surely", w
 reals and over the outcomes. A goal is *valid* if no point makes all its facts true and its claim
 false. Definedness is a separate formula (see ``domain``).
 
+An unknown function is measurable, and bounded on bounded sets.
+
 A conditional mean is an integral against the conditional law at the point's outcome, with the
 variables held fixed. Null sets appear only in ``theorem``: a proof uses countably many almost sure
 facts, so it may suppose that the outcomes at which one fails have been thrown away.

@@ -23,6 +23,9 @@ class Parameter:
     subject: Any
     flags: Flags
     fixed: bool = False
+    locally_bounded: bool = (
+        False  # so is every function to the kernel; of a sequence it says nothing
+    )
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,8 @@ def _declarations(survey: Survey, fixed: frozenset[Any]) -> list[Declaration]:
         for symbol in by_name(survey.symbols)
     ]
     for function in by_name(survey.functions):
-        found.append(Parameter(function, flags_of(function.default_assumptions), function in fixed))
+        flags = flags_of(function.default_assumptions)
+        found.append(Parameter(function, flags, function in fixed, function in survey.on_reals))
     for variable in by_name(survey.variables):
         indices = tuple(Parameter(each, flags_of(each.assumptions0)) for each in variable.index)
         # The range is promised only where the flags hold, of unwritten indices too.

@@ -43,6 +43,7 @@ class Survey:
         self.symbols: dict[sp.Symbol, None] = {}  # those that stand free
         self.indices: dict[sp.Symbol, None] = {}  # those that are bound, and those of families
         self.functions: dict[Any, None] = {}
+        self.on_reals: set[Any] = set()  # the functions that are not just sequences
         self.variables: dict[Variable, None] = {}
         self.information: dict[Information, None] = {}
         self.names: dict[Named, None] = {}
@@ -62,6 +63,8 @@ class Survey:
             return
         if isinstance(node, AppliedUndef):
             self.functions[node.func] = None
+            if not all(argument.is_integer for argument in node.args):
+                self.on_reals.add(node.func)
             self.feigned |= {index for index in scope.bound if mentions(node.func, index)}
         else:
             self.built_in.add("P" if _is_probability(node) else type(node).__name__)

@@ -113,7 +113,8 @@ class Wording:
     def _parameter(self, parameter: Parameter) -> _Frame:
         kind, operator, bound = parameter.flags
         function = not isinstance(parameter.subject, sp.Basic)
-        words = ["the given" * parameter.fixed, kind, "function" * function]
+        bounded = "locally bounded" * parameter.locally_bounded
+        words = ["the given" * parameter.fixed, bounded, kind, "function" * function]
         limit = self.printer.bounded(operator, bound)
         return _Frame("".join(f"{word} " for word in words if word), limit)
 
