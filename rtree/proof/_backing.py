@@ -24,12 +24,14 @@ def require_backing(
     reader = Reader(MAX_NODES**2)
     claim, *assumptions = (read(each, reader) for each in (content.statement, *content.assumptions))
     require(Statement(claim, tuple(assumptions)) == theorem.statement, "it shows another statement")
-    fixed = {thing for thing, name in reader.names.items() if name in theorem.fixed}
-    require(fixed == content.fixed, "it shows other symbols as fixed")
     if content.source is None:
         require(beneath((theorem, *steps), rests_on)[0] == set(rests_on), "it rests on others")
     for line, step in zip(content.lines, steps, strict=True):
-        require(step.certificate is not None and step.statement.claim is read(line.relation))
+        claim = read(line.relation, reader)
+        require(step.certificate is not None and step.statement.claim is claim)
+    names = theorem.fixed.union(*(step.fixed for step in steps))
+    fixed = {thing for thing, name in reader.names.items() if name in names}
+    require(fixed == content.fixed, "it shows other symbols as fixed")
 
 
 def beneath(

@@ -232,12 +232,13 @@ class _Chain:
         steps = tuple(each.theorem for each in proved)
         used, laws = beneath((theorem, *steps), given)
         rests_on = tuple(result for t, result in given.items() if t in used)
-        names = names_of([self.statement, *self.assumptions])
+        names = names_of([self.statement, *self.assumptions, *self.links])
+        fixed = theorem.fixed.union(*(step.fixed for step in steps))
         content = Content(
             self.name,
             self.statement,
             self.assumptions,
-            frozenset(thing for thing, name in names.items() if name in theorem.fixed),
+            frozenset(thing for thing, name in names.items() if name in fixed),
             tuple(result._content for result in rests_on),
             tuple(lines),
             induction=induction,

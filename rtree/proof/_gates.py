@@ -15,7 +15,6 @@ from sympy.core.assumptions import failing_assumptions
 from rtree.proof._core.flags import UNREAD, flag_names, flags_of
 from rtree.proof._core.terms import (
     FALSE,
-    INFINITE,
     JOINT,
     TRUE,
     UNDEFINED,
@@ -126,7 +125,7 @@ def parts_exist(claim: Term) -> Term:
 
 def _any_limits(t: Term) -> Term:
     """Put an unknown number for each limit, defined if the sequence's terms eventually are."""
-    if t.op == "integral" or (t.op in ("sum", "product") and t.args[3] in INFINITE):
+    if t.op in ("sum", "product", "integral", "maximum", "limit"):
         inside = subterms(t.args[1], inside_binders=True)
         if any(u.op == "limit" and u.has(t.args[0]) for u in inside):
             raise Unsupported(f"a limit changes with the variable of the {t.op} around it")

@@ -7,6 +7,7 @@ from sympy import Abs, Eq, Ge, Limit, Sum, oo
 from rtree.proof import (
     E,
     StepError,
+    at_most,
     cite,
     define,
     derive,
@@ -69,7 +70,12 @@ CASES = {
     ),
     "a series of limits": (
         Sum(Limit(2**k + 1 / m, m, oo) / 2**k, (k, 1, oo)) >= 0,
-        Sum(Limit(2**k + 1 / m, m, oo) / 2**k, (k, 1, a)) >= 0,
+        Sum(Limit(2 + 1 / m, m, oo) / 2**k, (k, 1, a)) >= 0,
+        "a limit changes with",
+    ),
+    "a limit inside a limit": (
+        Eq(Limit(Limit(p + 1 / m, m, oo) / p**2, p, oo), 0),
+        Eq(Limit(Limit(a + 1 / m, m, oo) / p**2, p, oo), 0),
         "a limit changes with",
     ),
     "an unbounded mean in a block": (
@@ -112,3 +118,16 @@ def test_a_function_is_shown_as_locally_bounded_unless_it_is_a_sequence():
     on_reals = cite("Fact", Eq(f(t), t), source="the model", for_all=t)
     assert "the given locally bounded real function f" in str(on_reals)
     assert "bounded" not in str(cite("Fact", Eq(f(m), m), source="the model", for_all=m))
+
+
+def test_a_range_is_shown_for_every_member_that_it_is_taken_of():
+    X = family("X", positive=True)
+    assert "any other index" in str(derive("Outside", X[0], at_most(1)))
+    assert "any other index" in str(derive("On the way", X[1], at_most(X[0] + 1), at_most(2)))
+    assert "any other index" not in str(derive("Inside", X[m + 1], at_most(1)))
+
+
+def test_what_a_fact_fixes_is_not_shown_as_any_between_the_ends():
+    known = cite("Fact", Eq(2 * E(U), 1), source="the model")
+    shown = str(derive("Middle", 1, equals(2 * E(U), known), at_most(2)))
+    assert "random U" in shown and "any random U" not in shown

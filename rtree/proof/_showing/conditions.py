@@ -35,6 +35,7 @@ class Random:
     subject: Variable
     indices: tuple[Parameter, ...]
     fixed: bool
+    strays: bool = False  # the kernel takes the range of every member, whatever those flags say
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,8 @@ def conditions_of(content: Content) -> Conditions:
 
 def _is_new(declaration: Declaration, declared: list[Declaration]) -> bool:
     if isinstance(declaration, Random):
-        return all(each.subject != declaration.subject for each in declared)
+        same = (each for each in declared if each.subject == declaration.subject)
+        return all(isinstance(each, Random) and declaration.strays > each.strays for each in same)
     return declaration not in declared
 
 
@@ -109,7 +111,7 @@ def _declarations(survey: Survey, fixed: frozenset[Any]) -> list[Declaration]:
         # The range is promised only where the flags hold, of unwritten indices too.
         bound = (each for each in by_name(variable.depends_on) if each not in survey.symbols)
         indices += tuple(Parameter(each, flags_of(each.assumptions0)) for each in bound)
-        found.append(Random(variable, indices, variable in fixed))
+        found.append(Random(variable, indices, variable in fixed, variable in survey.strays))
     found += [Knowledge(each) for each in survey.information if each.known_to is not None]
     for variable in by_name(survey.variables):
         if symbols := tuple(by_name(variable.depends_on)):

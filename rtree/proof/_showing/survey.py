@@ -7,9 +7,18 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import sympy as sp
+from sympy.core.assumptions import failing_assumptions
 from sympy.core.function import AppliedUndef
 
-from rtree.proof._nodes import ForEvery, Indicator, Information, Named, Substituted, Variable
+from rtree.proof._nodes import (
+    ForEvery,
+    Indicator,
+    Information,
+    Member,
+    Named,
+    Substituted,
+    Variable,
+)
 from rtree.proof._written import BINDERS, Relation
 
 from .idioms import is_idiom, mean_of
@@ -30,6 +39,11 @@ def binding_of(node: sp.Basic) -> Binding | None:
     return Binding(frozenset(node.lhs), node.rhs) if isinstance(node, ForEvery) else None
 
 
+def _may_stray(family: Any, *indices: Any) -> bool:
+    pairs = zip(indices, family.index, strict=False)
+    return any(failing_assumptions(at, **declared.assumptions0) for at, declared in pairs)
+
+
 class _Scope(NamedTuple):
     bound: frozenset[sp.Symbol] = frozenset()
     summed: frozenset[sp.Symbol] = frozenset()  # by a sum or the like, not by a `Binding`
@@ -45,6 +59,7 @@ class Survey:
         self.functions: dict[Any, None] = {}
         self.on_reals: set[Any] = set()  # the functions that are not just sequences
         self.variables: dict[Variable, None] = {}
+        self.strays: set[Variable] = set()  # families with a member that may be outside their flags
         self.information: dict[Information, None] = {}
         self.names: dict[Named, None] = {}
         self.built_in: set[str] = set()
@@ -68,6 +83,8 @@ class Survey:
             self.feigned |= {index for index in scope.bound if mentions(node.func, index)}
         else:
             self.built_in.add("P" if _is_probability(node) else type(node).__name__)
+        if isinstance(node, Member) and _may_stray(*node.args):
+            self.strays.add(node.args[0])
         if isinstance(node, BINDERS):
             for index, *ends in reversed(node.limits):
                 for end in ends:

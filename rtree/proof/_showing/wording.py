@@ -106,6 +106,7 @@ class Wording:
         ends = f"{within}[{self.printer(variable.low)}, {self.printer(variable.high)}]"
         words = ("random " if declaration.fixed else "any random ") + "integer " * variable.whole
         indices = " and ".join(self.grouped(declaration.indices))
+        indices += ", and any other index used" * declaration.strays
         return name, _Frame(
             words, ends + self._known_to(declaration), indices and f" (each {indices})"
         )
