@@ -16,6 +16,7 @@ import rtree_book
 
 from rtree.ledger import RecallError, chapter_files, recall
 
+__all__: list[str] = []  # the chapters are found when they are asked for
 __path__: list[str] = []  # a package, whose modules only _Importer finds
 
 
