@@ -6,7 +6,7 @@ import tokenize
 from pathlib import Path
 
 PROOF = Path(__file__).parents[1] / "rtree" / "proof"
-BUDGET = 3450
+BUDGET = 3460
 # Beside the kernel: what reads a statement, and what calls a statement proved.
 OUTSIDE_THE_KERNEL = (
     "_nodes.py",

@@ -133,5 +133,5 @@ def _any_limits(t: Term) -> Term:
     if t.op != "limit":
         return Term(t.op, args, t.value)
     index, body = args
-    value = var(f"limit {hashlib.sha256(repr(t).encode()).hexdigest()[:8]}")
+    value = var(f"limit {hashlib.sha256(repr(t).encode()).hexdigest()}")
     return Term("add", (value, Term("limit", (index, Term("mul", (ZERO, body))))))

@@ -189,7 +189,8 @@ def _flags(symbol: Any) -> str:
 def _name(thing: Any, flags: dict[str, Any], *declaration: Term) -> str:
     """A name that two of the reader's objects share only if they are the same object."""
     declared = sorted((flag, truth) for flag, truth in flags.items() if truth is not None)
-    identity = (type(thing).__name__, thing.name, getattr(thing, "dummy_index", None), declared)
+    apart = getattr(thing, "dummy_index", None) or sorted(getattr(thing, "_kwargs", {}).items())
+    identity = (type(thing).__name__, thing.name, apart, declared)
     fingerprint = hashlib.sha256(repr((identity, declaration)).encode()).hexdigest()[:32]
     label = str(thing).replace("|", "∣").replace("#", "♯")
     return f"{label}|{_flag_names(frozenset(declared))}|{fingerprint}"

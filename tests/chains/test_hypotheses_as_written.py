@@ -78,6 +78,12 @@ CASES = {
         Eq(Limit(Limit(a + 1 / m, m, oo) / p**2, p, oo), 0),
         "a limit changes with",
     ),
+    "a reversed sum between two limits": (
+        count(a + sp.floor(Limit(30306 + 1 / m, m, oo)) - sp.floor(Limit(234754 + 1 / m, m, oo)))
+        <= 0,
+        count(a) + Limit(30306 + 1 / m, m, oo) - Limit(234754 + 1 / m, m, oo) <= 0,
+        "undefined",
+    ),
     "an unbounded mean in a block": (
         independent(U * E(1 / U), V),
         independent(U * E(1 / (U + 1)), V),
@@ -131,3 +137,16 @@ def test_what_a_fact_fixes_is_not_shown_as_any_between_the_ends():
     known = cite("Fact", Eq(2 * E(U), 1), source="the model")
     shown = str(derive("Middle", 1, equals(2 * E(U), known), at_most(2)))
     assert "random U" in shown and "any random U" not in shown
+
+
+@pytest.mark.parametrize("twin", [sp.Function("f", nargs=1), sp.Function("f", commutative=True)])
+def test_functions_that_sympy_tells_apart_are_two(twin):
+    assert twin != f
+    with pytest.raises(StepError):
+        derive("Twins", f(m), equals(twin(m)))
+    assert derive("One", f(m), equals(sp.Function("f")(m))).recheck()
+
+
+def test_a_name_in_a_familys_range_is_said_to_depend_on_its_index():
+    Y = random_variable("Y", 0, define("c", p), index=p)
+    assert "c depends on p" in str(derive("First", Y[1], at_most(1)))

@@ -140,7 +140,7 @@ class Survey:
             self.variables[variable] = None
             self.indices |= dict.fromkeys(indices)
             for end in (variable.low, variable.high):
-                self._visit(end, _Scope(frozenset(indices)))
+                self._visit(end, _Scope(frozenset(indices), in_sight=frozenset(indices)))
             self._visit_information(variable.known_to)
 
     def _visit_information(self, information: Information | None) -> None:
