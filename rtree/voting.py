@@ -12,13 +12,14 @@ It replaces the 2 in "a forest has at most twice one tree's excess risk".
 from __future__ import annotations
 
 import math
-import operator
 from typing import NamedTuple
 
 import rtree_book
 import sympy as sp
 from flint import arb, ctx
 from scipy import optimize, stats
+
+from rtree._arguments import ArgumentError, whole_number
 
 __all__ = ["Enclosure", "enclose_constant", "exact_constant", "majority_error"]
 
@@ -172,13 +173,9 @@ def _guess_worst_p(n: int) -> float:
 
 
 def _checked_size(n_trees: int, limit: int, advice: str) -> int:
-    if isinstance(n_trees, bool) or not hasattr(n_trees, "__index__"):
-        raise TypeError(f"n_trees must be an integer, got {n_trees!r}")
-    n = operator.index(n_trees)
-    if n < 1:
-        raise ValueError(f"n_trees must be at least 1, got {n}")
+    n = whole_number("n_trees", n_trees, 1)
     if n > limit:
-        raise ValueError(f"n_trees must be at most {limit:,}; {advice}")
+        raise ArgumentError(f"n_trees must be at most {limit:,}; {advice}")
     return n
 
 

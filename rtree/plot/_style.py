@@ -1,10 +1,11 @@
 """The palette, and empty figures that use it."""
 
-from numbers import Integral
 from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
+
+from rtree._arguments import whole_number
 
 INK = "#1f2933"
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
@@ -51,9 +52,7 @@ def figure(ncols: int = 1, nrows: int = 1, **subplots_kw: Any) -> tuple[Figure, 
     >>> float(fig.get_figwidth())
     6.0
     """
-    for name, count in (("ncols", ncols), ("nrows", nrows)):
-        if isinstance(count, bool) or not isinstance(count, Integral) or count < 1:
-            raise ValueError(f"{name} must be a positive integer, got {count!r}")
+    ncols, nrows = whole_number("ncols", ncols, 1), whole_number("nrows", nrows, 1)
     width, row_height = {1: (5.0, 3.3), 2: (6.0, 3.0)}.get(ncols, (6.0, 6.0 / ncols + 0.3))
     defaults: dict[str, Any] = {
         "figsize": (width, row_height * nrows),

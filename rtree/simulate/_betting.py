@@ -11,7 +11,7 @@ import math
 import numpy as np
 from scipy.special import expit
 
-from rtree.problems._arguments import Floats
+from rtree._arguments import Floats
 
 _KNOTS = 128
 _STAKE_STEP = 0.4  # in log odds

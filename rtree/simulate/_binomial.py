@@ -7,7 +7,7 @@ distribution function is within about 1e-6 of the binomial's.
 
 import numpy as np
 
-from rtree.problems._arguments import Floats, Integers
+from rtree._arguments import Floats, Integers
 
 _NORMAL_FROM_VARIANCE = 1e6
 _POISSON_FROM_TRIALS = 10**12  # with a variance below 1e6, the chance is then below 1e-6

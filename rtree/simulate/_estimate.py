@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from rtree.problems._arguments import real_number
+from rtree._arguments import real_number
 
 DEFAULT_ALPHA = 1e-8
 
@@ -112,8 +112,3 @@ class Estimate:
             return ".6g"
         size = max(abs(self.low), abs(self.high))
         return f".{max(3, 2 + math.ceil(math.log10(size / self.width)))}g"
-
-
-def checked_alpha(alpha: float) -> float:
-    """Return `alpha` if an interval can be built at that level."""
-    return real_number("alpha", alpha, 1e-100, 0.5)

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainccinv, betaincinv, ndtri, stdtrit
 
-from rtree.problems._arguments import Floats, finite_array
+from rtree._arguments import Floats, checked_alpha, finite_array
 from rtree.simulate._betting import betting_interval
-from rtree.simulate._estimate import DEFAULT_ALPHA, Estimate, checked_alpha
+from rtree.simulate._estimate import DEFAULT_ALPHA, Estimate
 
 _MIN_NORMAL_SAMPLE = 500
 _DRAWS_PER_SQUARED_SKEW = 25  # Cochran's rule for when a sample mean is close to normal

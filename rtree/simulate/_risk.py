@@ -3,12 +3,13 @@
 import math
 from typing import Literal
 
+from rtree._arguments import checked_alpha
 from rtree._memory import require_memory
 from rtree.problems import Problem
 from rtree.problems._arguments import Floats, Seed, whole_number
 from rtree.simulate._blocks import rows_per_block, run_blocks
 from rtree.simulate._cells import MAX_CUTS
-from rtree.simulate._estimate import DEFAULT_ALPHA, Estimate, checked_alpha
+from rtree.simulate._estimate import DEFAULT_ALPHA, Estimate
 from rtree.simulate._intervals import mean, normal_margin
 from rtree.simulate._reweighted import ReweightedTree
 from rtree.simulate._votes import MAX_TRAIN, require_problem

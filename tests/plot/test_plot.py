@@ -146,8 +146,8 @@ def test_a_classifier_that_knows_only_the_label_1_is_dark(ax):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda ax: plot.figure(0), "ncols must be a positive"),
-        (lambda ax: plot.figure(1, 1.5), "nrows must be a positive"),
+        (lambda ax: plot.figure(0), "ncols must be at least 1"),
+        (lambda ax: plot.figure(1, 1.5), "nrows must be a whole"),
         (lambda ax: plot.estimates(ax, [1], [0.5]), "estimates must be"),
         (lambda ax: plot.estimates(ax, [1, 2], [around(1)]), "x has 2 values but estimates has 1"),
         (lambda ax: plot.theory(ax, [1], [k]), "y must be a sequence of real numbers"),

@@ -68,7 +68,7 @@ def test_a_wrong_guess_is_caught(monkeypatch, guess):
 @pytest.mark.parametrize("call", [exact_constant, enclose_constant, lambda n: majority_error(n, p)])
 @pytest.mark.parametrize(
     ("n", "error"),
-    [(0, ValueError), (10**7, ValueError), (3.0, TypeError), (True, TypeError), ("3", TypeError)],
+    [(0, ValueError), (10**7, ValueError), (2.5, TypeError), (True, TypeError), ("3", TypeError)],
 )
 def test_a_bad_size_is_named(call, n, error):
     with pytest.raises(error, match="n_trees"):
