@@ -22,12 +22,15 @@ if TYPE_CHECKING:
         workbench,
     )
     from rtree.classifiers import PurelyRandomForestClassifier, PurelyRandomTreeClassifier
+    from rtree.regressors import PurelyRandomForestRegressor, PurelyRandomTreeRegressor
 
 __version__ = "0.1.0"
 
 __all__ = [
     "PurelyRandomForestClassifier",
+    "PurelyRandomForestRegressor",
     "PurelyRandomTreeClassifier",
+    "PurelyRandomTreeRegressor",
     "bounds",
     "exercises",
     "laws",
@@ -46,6 +49,8 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'rtree' has no attribute {name!r}")
     if name.endswith("Classifier"):
         return getattr(_import_module("rtree.classifiers"), name)
+    if name.endswith("Regressor"):
+        return getattr(_import_module("rtree.regressors"), name)
     return _import_module(f"rtree.{name}")
 
 

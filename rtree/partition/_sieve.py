@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rtree.partition._compile import kernel
-from rtree.partition._kernels import Floats, Indices, Tree
+from rtree.partition._kernels import Floats, Indices, Nodes
 from rtree.partition._lanes import LANES, SHUFFLES, compare, count_bits, pack
 
 Rows = NDArray[np.uint16]
@@ -69,7 +69,7 @@ def encode(X: Floats, box: Floats) -> Batch:
 
 
 @kernel
-def sieve(tree: Tree, batch: Batch, order: Rows) -> Groups:
+def sieve(tree: Nodes, batch: Batch, order: Rows) -> Groups:
     """Group the rows by cell. `order` lists each row once, and each group keeps that order."""
     threshold, axes, left, cell = tree
     X, codes, origin, scale, least_code, greatest_code = batch

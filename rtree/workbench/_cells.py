@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rtree.partition import Rule, ask_rule
 from rtree.problems._arguments import Seed, generator, whole_number
 from rtree.workbench._checks import (
     check_fits,
@@ -14,7 +15,6 @@ from rtree.workbench._checks import (
     checked_points,
     checked_shape,
 )
-from rtree.workbench._tree import Rule, grow_checked
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ def sample_cells(
     rng = generator(seed)
     depth, sides = np.empty(n_samples, dtype=np.int64), np.empty((n_samples, dim))
     for i in range(n_samples):
-        tree = grow_checked(rule, n_cuts, dim, rng)
-        leaf = tree._leaf_of((rng.random(dim) if fixed is None else fixed).tolist())
+        tree = ask_rule(rule, n_cuts, dim, rng)
+        leaf = tree.apply([rng.random(dim) if fixed is None else fixed])[0]
         depth[i], sides[i] = tree.depth[leaf], tree.sides[leaf]
     return CellSample(depth, sides)

@@ -12,13 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rtree._arguments import checked_alpha
-from rtree.partition import Partition
+from rtree.partition import Partition, Rule, ask_rule
 from rtree.problems import Problem
 from rtree.problems._arguments import Seed, generator, whole_number
 from rtree.simulate import Estimate
 from rtree.simulate._intervals import normal_margin
 from rtree.workbench._checks import check_fits, check_rule, checked_shape
-from rtree.workbench._tree import Rule, grow_checked
 
 _BOOK = "book's tree"
 _TEST_POINTS = 1000
@@ -169,7 +168,7 @@ def _book_cells(n_cuts: int, dim: int, rng: np.random.Generator) -> _Cells:
 
 
 def _rule_cells(rule: Rule, n_cuts: int, dim: int, rng: np.random.Generator) -> _Cells:
-    tree = grow_checked(rule, n_cuts, dim, rng)
+    tree = ask_rule(rule, n_cuts, dim, rng)
     return tree.sides, tree.apply
 
 

@@ -7,7 +7,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from rtree.workbench._tree import Cut, Tree
+from rtree.partition import Cut, Tree
 
 
 def midpoint(tree: Tree, rng: np.random.Generator) -> Cut:

@@ -18,8 +18,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from rtree import _memory
 from rtree.classifiers import PurelyRandomForestClassifier as Forest
 from rtree.classifiers import PurelyRandomTreeClassifier as Tree
-from rtree.classifiers import _passes
-from rtree.partition import Partition
+from rtree.partition import Partition, _passes
 
 both = pytest.mark.parametrize("kind", [Tree, Forest])
 
@@ -213,7 +212,8 @@ def test_decision_boundary_display(kind):
     ("name", "value"),
     [("n_cuts", value) for value in (-1, 1.5, "many", None)]
     + [("box", value) for value in (3, (1, 0), (0, np.inf), (0, [1, 1, 1]), "01")]
-    + [("n_estimators", 0), ("n_jobs", 0), ("random_state", -1)],
+    + [("n_estimators", 0), ("n_jobs", 0), ("random_state", -1)]
+    + [("rule", "Mondrian"), ("rule", 3), ("voting", "both"), ("voting", None)],
 )
 def test_a_bad_parameter_is_named(name, value):
     with pytest.raises(ValueError, match=name):

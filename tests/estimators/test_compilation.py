@@ -29,12 +29,13 @@ for n_rows, n_cuts in [(1, 0), (7, 90), (8, 1), (9, 3), (2**16, 900), (140_001, 
 
 def test_with_no_writable_cache_on_a_plain_processor_with_bounds_checked(tmp_path):
     install = tmp_path / "install"
-    for package in ("partition", "classifiers"):
+    for package in ("partition", "_estimators"):
         copy = install / "rtree" / package
         source = Path(rtree.__file__).parent / package
         shutil.copytree(source, copy, ignore=shutil.ignore_patterns("__pycache__"))
         (copy / "__pycache__").touch()  # A file in a folder's place stops even root from writing.
-    shutil.copy(Path(rtree.__file__).with_name("_memory.py"), install / "rtree")
+    for module in ("_arguments.py", "_memory.py", "classifiers.py"):
+        shutil.copy(Path(rtree.__file__).with_name(module), install / "rtree")
     (install / "rtree" / "__init__.py").touch()
     (install / "rtree_book.py").touch()
     (tmp_path / "file").touch()

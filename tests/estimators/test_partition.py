@@ -164,7 +164,8 @@ def test_a_tree_as_deep_as_its_cuts(leaf_draw, fraction):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("n_cuts", value) for value in (-1, 2.0, True, "3")]
+    [("n_cuts", value) for value in (-1, 2.5, True, "3", None)]
+    + [("rule", "gini"), ("rule", None), ("lifetime", 1)]
     + [("dim", 0), ("seed", -1), ("seed", "x")]
     + [("box", box) for box in (1, (1, 0), (0, np.nan), (0, 1j), "01", (0, [1, 2, 3]), (0, 1, 2))],
 )

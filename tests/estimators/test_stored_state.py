@@ -30,8 +30,8 @@ def test_a_format_1_pickle_still_opens_and_its_seed_still_gives_that_forest():
 @pytest.mark.parametrize("make", [fitted, lambda: fitted().estimators_[0], lambda: Partition(3, 2)])
 def test_another_format_is_refused(make):
     original = make()
-    with pytest.raises(ValueError, match="format 2.*reads format 1"):
-        object.__new__(type(original)).__setstate__(original.__getstate__() | {"format": 2})
+    with pytest.raises(ValueError, match="format 3.*reads up to format [12]"):
+        object.__new__(type(original)).__setstate__(original.__getstate__() | {"format": 3})
 
 
 def with_entry(array, index, value):
@@ -77,11 +77,10 @@ def test_a_damaged_tree_is_refused_when_loaded_and_when_used(name, damage):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        ("_winners", np.full(7, 3, np.uint32)),
-        ("_winners", np.zeros(6, np.uint32)),
-        ("_winners", np.full(7, -1)),
-        ("_counts", np.zeros((7, 2))),
-        ("_counts", np.zeros((1, 3))),
+        ("_totals", np.zeros((7, 2))),
+        ("_totals", np.zeros((1, 3))),
+        ("_totals", np.zeros((7, 3), int)),
+        ("_totals", None),
         ("partition_", Partition(60, 2)),
         ("partition_", Partition(6, 50)),
     ],

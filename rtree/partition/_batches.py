@@ -22,6 +22,8 @@ def divide(X: Floats, box: Floats, n_trees: int, n_threads: int = 1) -> list[Sel
     Most cuts miss a batch of neighbours altogether, and pass it on at no cost. So a large sample
     that many trees will see is first sorted by region.
     """
+    if not len(X):
+        return []
     if len(X) <= 2 * MAX_ROWS or n_trees < _TREES_TO_REPAY_SORTING:
         return list(_even_slices(0, len(X), min(n_threads, len(X))))
     halvings = min((len(X) // _REGION_ROWS).bit_length(), _MOST_HALVINGS)
