@@ -1,8 +1,10 @@
-"""Print the tables of docs/performance.md, as Markdown. `python run.py bench` runs this.
+"""Print the tables of docs/performance.md and docs/estimators.md, as Markdown.
 
-Each measurement has a fresh process, so that none inherits another's memory or compiled code.
+`python run.py bench` runs all of it; `python benchmarks/estimators.py speed growth` runs two
+sections. Each timing has a fresh process, so that none inherits another's memory or compiled code.
 """
 
+import argparse
 import os
 import platform
 import resource
@@ -16,12 +18,16 @@ from importlib.metadata import version
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn import datasets, ensemble
+from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import QuantileTransformer
 
-from rtree.classifiers import PurelyRandomForestClassifier
-from rtree.partition import Partition
+from rtree import PurelyRandomForestClassifier, PurelyRandomForestRegressor
+from rtree.partition import RULES, Partition
 
 ROWS, TREES, CUTS, DIM = 1_000_000, 20, 10_000, 5
 ROUNDS = 3
@@ -35,12 +41,16 @@ PROBLEMS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 RAMP = next(iter(PROBLEMS))
 
 
-def make_model(name: str, n_jobs: int = 1, trees: int = TREES, cuts: int = CUTS) -> Any:
-    if name == OURS:
-        return PurelyRandomForestClassifier(trees, n_cuts=cuts, n_jobs=n_jobs, random_state=0)
-    return ExtraTreesClassifier(
-        trees, max_features=1, max_leaf_nodes=cuts + 1, n_jobs=n_jobs, random_state=0
-    )
+def make_model(
+    name: str, n_jobs: int = 1, trees: int = TREES, cuts: int = CUTS, regress: bool = False
+) -> Any:
+    """The model called OURS or PEER, or ours with the rule of that name."""
+    if name == PEER:
+        peer = ensemble.ExtraTreesRegressor if regress else ensemble.ExtraTreesClassifier
+        return peer(trees, max_features=1, max_leaf_nodes=cuts + 1, n_jobs=n_jobs, random_state=0)
+    ours = PurelyRandomForestRegressor if regress else PurelyRandomForestClassifier
+    rule = "uniform" if name == OURS else name
+    return ours(trees, n_cuts=cuts, rule=rule, n_jobs=n_jobs, random_state=0)
 
 
 def make_data(rows: int, seed: int, problem: str = RAMP) -> tuple[np.ndarray, np.ndarray]:
@@ -71,11 +81,19 @@ def first_call() -> float:
     return seconds(lambda: make_model(OURS).fit(X, y).predict(X))
 
 
-def race(problem: str, n_jobs: int) -> dict[str, tuple[float, float, float]]:
-    """Each model's best time to fit and to predict, taking turns, and the accuracy."""
-    first_call()
+def race(
+    problem: str, n_jobs: int, names: Sequence[str] = (OURS, PEER), regress: bool = False
+) -> dict[str, tuple[float, float, float]]:
+    """Each model's best time to fit and to predict, taking turns, and its score."""
     (X, y), (X_test, y_test) = make_data(ROWS, 1, problem), make_data(ROWS, 2, problem)
-    models = {name: make_model(name, n_jobs) for name in (OURS, PEER)}
+    if regress:
+        y, y_test = (
+            PROBLEMS[problem](each) + np.random.default_rng(seed).normal(0, 0.5, ROWS)
+            for seed, each in enumerate((X, X_test))
+        )
+    models = {name: make_model(name, n_jobs, regress=regress) for name in names}
+    for name in set(names) - {PEER}:
+        models[name].fit(X, y).predict(X)  # Compile first.
     times: dict[str, list[tuple[float, float]]] = {name: [] for name in models}
     for _ in range(ROUNDS):
         for name, model in models.items():
@@ -96,9 +114,20 @@ def footprint(name: str, rows: int, trees: int, cuts: int) -> tuple[float, float
     return seconds(model.fit, X, y), seconds(model.predict, X), peak_megabytes() - before
 
 
-def best_time(function: Callable[[], object]) -> float:
-    function()
-    return min(seconds(function) for _ in range(ROUNDS))
+def stream() -> list[tuple[int, float, float, float]]:
+    """Rows so far, CPU seconds in partial_fit, the process's peak memory, and the accuracy."""
+    model, took, stages = make_model(OURS).set_params(box=(0, 1)), 0.0, []
+    test = make_data(ROWS // 10, seed=0)
+    first_call()
+    for batch in range(1, 101):
+        took += seconds(model.partial_fit, *make_data(ROWS, seed=batch), [0, 1])
+        if batch in (1, 10, 100):
+            stages.append((batch * ROWS, took, peak_megabytes(), model.score(*test)))
+    return stages
+
+
+def best_times(functions: Sequence[Callable[[], object]]) -> list[float]:
+    return [min(seconds(function) for _ in range(ROUNDS)) for function in functions]
 
 
 def in_fresh_process(function: Callable[..., Any], *args: object) -> Any:
@@ -124,24 +153,59 @@ def report_machine() -> None:
 
 def report_first_call() -> None:
     states = ("empty: the kernels compile", "filled: the kernels load")
-    rows = [(state, f"{in_fresh_process(first_call):.1f} s") for state in states]
+    with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
+        rows = [(state, f"{in_fresh_process(first_call):.1f} s") for state in states]
     print_table("First call", ["Numba's cache", "First fit and predict"], rows)
 
 
-def report_races() -> None:
+def speed_rows(label: str, result: dict[str, tuple[float, float, float]]) -> list[tuple[str, ...]]:
+    return [
+        (label, step, f"{ours:.3f} s", f"{peer:.2f} s", f"{peer / ours:.1f}x")
+        for step, ours, peer in zip(("fit", "predict"), result[OURS], result[PEER], strict=False)
+    ]
+
+
+SPEED_HEADER = ["Problem", "Step", OURS, PEER, "Times as fast"]
+
+
+def report_speed() -> None:
     speed, accuracy = [], []
-    for problem, n_jobs in [(RAMP, 1), (RAMP, 2), *((other, 1) for other in list(PROBLEMS)[1:])]:
-        result = in_fresh_process(race, problem, n_jobs)
-        for column, step in enumerate(("fit", "predict")):
-            ours, peer = result[OURS][column], result[PEER][column]
-            figures = f"{ours:.3f} s", f"{peer:.2f} s", f"{peer / ours:.1f}x"
-            speed.append((problem.partition(":")[0], str(n_jobs), step, *figures))
-        if n_jobs == 1:
-            eta = PROBLEMS[problem](make_data(ROWS, 2, problem)[0])
-            scores = result[OURS][2], result[PEER][2], np.maximum(eta, 1 - eta).mean()
-            accuracy.append((problem, *(f"{score:.3f}" for score in scores)))
-    print_table("Speed", ["Problem", "Threads", "Step", OURS, PEER, "Times as fast"], speed)
+    for problem in PROBLEMS:
+        result = in_fresh_process(race, problem, 1)
+        speed += speed_rows(problem.partition(":")[0], result)
+        eta = PROBLEMS[problem](make_data(ROWS, 2, problem)[0])
+        scores = result[OURS][2], result[PEER][2], np.maximum(eta, 1 - eta).mean()
+        accuracy.append((problem, *(f"{score:.3f}" for score in scores)))
+    print_table("Speed", SPEED_HEADER, speed)
     print_table("Accuracy", ["Problem", OURS, PEER, "Bayes rule"], accuracy)
+
+
+def report_threads() -> None:
+    print_table("Two threads", SPEED_HEADER, speed_rows("ramp", in_fresh_process(race, RAMP, 2)))
+
+
+def report_regressor() -> None:
+    result = in_fresh_process(race, RAMP, 1, (OURS, PEER), True)
+    score = ("ramp", "R^2", f"{result[OURS][2]:.3f}", f"{result[PEER][2]:.3f}", "")
+    print_table("The regressor", SPEED_HEADER, [*speed_rows("ramp", result), score])
+
+
+def report_rules() -> None:
+    result = in_fresh_process(race, RAMP, 1, RULES)
+    uniform, rows = result["uniform"], []
+    for rule, (fit, predict, score) in result.items():
+        ratios = f"{fit / uniform[0]:.2f}, {predict / uniform[1]:.2f}"
+        rows.append((rule, f"{fit:.3f} s", f"{predict:.3f} s", ratios, f"{score:.3f}"))
+    print_table("The rules", ["Rule", "Fit", "Predict", "Times uniform's", "Accuracy"], rows)
+
+
+def report_streaming() -> None:
+    rows = [
+        (f"{n_rows:,}", f"{took:.1f} s", f"{memory:.0f} MB", f"{score:.3f}")
+        for n_rows, took, memory, score in in_fresh_process(stream)
+    ]
+    header = ["Rows so far", "Time in `partial_fit`", "Peak memory of the process", "Accuracy"]
+    print_table("Streaming", header, rows)
 
 
 def report_footprints() -> None:
@@ -163,19 +227,91 @@ def report_footprints() -> None:
 def report_growth() -> None:
     rows = []
     for cuts, dim in [(CUTS, DIM), (10 * CUTS, DIM), (100 * CUTS, DIM), (10 * CUTS, 100 * DIM)]:
-        took = in_fresh_process(best_time, partial(Partition, cuts, dim, seed=0))
-        rows.append((f"{cuts:,}", str(dim), f"{took * 1e3:.2f} ms", f"{took / cuts * 1e9:.0f} ns"))
-    print_table("Growing one tree", ["Cuts", "Dimension", "Time", "Time per cut"], rows)
+        growers = (partial(Partition, cuts, dim, rule=rule, seed=0) for rule in RULES)
+        times = in_fresh_process(best_times, list(growers))
+        rows.append((f"{cuts:,}", str(dim), *(f"{took / cuts * 1e9:.0f} ns" for took in times)))
+    print_table("Growing one tree: time per cut", ["Cuts", "Dimension", *RULES], rows)
+
+
+def contenders(regress: bool) -> dict[str, Any]:
+    """Forests of 100 trees, with every parameter that is not named at its default."""
+    if regress:
+        ours, hard = partial(PurelyRandomForestRegressor, random_state=0), None
+        peers = ensemble.RandomForestRegressor, ensemble.ExtraTreesRegressor
+    else:
+        ours = partial(PurelyRandomForestClassifier, voting="soft", random_state=0)
+        hard = ours(voting="hard")
+        peers = ensemble.RandomForestClassifier, ensemble.ExtraTreesClassifier
+    ranks = QuantileTransformer(n_quantiles=100, random_state=0)
+    return {
+        "Hard vote": hard,
+        "Average": ours(),
+        "Average, 10,000 cuts": ours(n_cuts=10_000),
+        "Ranks, average": make_pipeline(ranks, ours()),
+        "Ranks, average, Mondrian": make_pipeline(ranks, ours(rule="mondrian")),
+        "RandomForest": peers[0](random_state=0),
+        "ExtraTrees": peers[1](random_state=0),
+    }
+
+
+def cross_validate(X: np.ndarray, y: np.ndarray, regress: bool = False) -> list[str]:
+    """Each contender's error rate, or its R^2, over five shuffled folds."""
+    folds = (KFold if regress else StratifiedKFold)(5, shuffle=True, random_state=0)
+    figures = []
+    for model in contenders(regress).values():
+        if model is None:
+            figures.append("")
+        else:
+            score = cross_val_score(model, X, y, cv=folds).mean()
+            figures.append(f"{score:.2f}" if regress else f"{1 - score:.1%}")
+    return figures
+
+
+def print_scores(title: str, columns: dict[str, list[str]]) -> None:
+    rows = zip(contenders(regress=False), *columns.values(), strict=True)
+    print_table(title, ["Model", *columns], rows)
+
+
+def report_real_data() -> None:
+    columns = {}
+    for name in ("iris", "wine", "breast_cancer", "digits", "diabetes"):
+        X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+        title = f"{name.replace('_', ' ')}, {X.shape[0]} x {X.shape[1]}"
+        columns[title] = cross_validate(X, y, regress=name == "diabetes")
+    print_scores("Real data: error rate, or R^2 for diabetes", columns)
+
+
+def report_tails() -> None:
+    """One problem, with its features put through three increasing maps."""
+    X, y = make_data(5000, seed=0, problem=list(PROBLEMS)[1])
+    features = {"uniform": X, "Cauchy": np.tan(np.pi * (X - 0.5)), "Pareto": 1 / (1 - X)}
+    columns = {name: cross_validate(each, y) for name, each in features.items()}
+    print_scores("Heavy tails: error rate", columns)
+
+
+SECTIONS = {
+    "first-call": report_first_call,
+    "speed": report_speed,
+    "threads": report_threads,
+    "regressor": report_regressor,
+    "rules": report_rules,
+    "streaming": report_streaming,
+    "memory": report_footprints,
+    "growth": report_growth,
+    "real-data": report_real_data,
+    "tails": report_tails,
+}
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["NUMBA_CACHE_DIR"] = cache
-        report_machine()
-        report_first_call()
-        report_races()
-        report_footprints()
-        report_growth()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default all")
+    names = parser.parse_args().sections or list(SECTIONS)
+    if unknown := [name for name in names if name not in SECTIONS]:
+        parser.error(f"there is no section {unknown[0]!r}; choose from {', '.join(SECTIONS)}")
+    report_machine()
+    for name in names:
+        SECTIONS[name]()
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from rtree._arguments import ArgumentError, points
 from rtree._memory import require_memory
 from rtree.partition import _kernels
-from rtree.partition._checks import read_only
+from rtree.partition._checks import frozen, read_only
 from rtree.partition._kernels import Floats, Nodes
 
 Cut: TypeAlias = tuple[int, int, float]
@@ -110,7 +110,7 @@ class Tree:
         on_unit_cube = self._box.tolist() == [[0] * self.dim, [1] * self.dim]
         checked = points("X", X, self.dim, unit_cube=on_unit_cube)
         leaves = np.empty(len(checked), np.uint32)
-        _kernels.locate(Nodes(*map(read_only, self._nodes())), read_only(checked), leaves)
+        _kernels.locate(frozen(self._nodes()), read_only(checked), leaves)
         return leaves.astype(np.intp)
 
     def _nodes(self) -> Nodes:

@@ -1,12 +1,12 @@
 """Checks that stand between a caller and the kernels, which trust what they are given."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from rtree._arguments import ArgumentError, finite_array, whole_number
 from rtree._memory import require_memory
-from rtree.partition._kernels import MAX_CUTS, Floats
+from rtree.partition._kernels import MAX_CUTS, Floats, Nodes
 
 BYTES_PER_CUT = 48  # Two nodes of 20 bytes, and a fraction.
 GROWING_BYTES_PER_CUT = 72  # Three draws and the working arrays, freed once the tree is grown.
@@ -41,6 +41,10 @@ def read_only(array: np.ndarray) -> np.ndarray:
     view = np.require(array, requirements=("C", "A", "E")).view()
     view.flags.writeable = False
     return view
+
+
+def frozen(tree: Nodes) -> Nodes:
+    return Nodes._make(read_only(array) for array in cast(tuple[np.ndarray, ...], tree))
 
 
 def is_array(value: Any, dtype: type, shape: tuple[int, ...]) -> bool:

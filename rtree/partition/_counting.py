@@ -7,9 +7,13 @@ from rtree.partition._compile import kernel
 from rtree.partition._kernels import Floats, Indices
 from rtree.partition._sieve import Groups
 
+# Both are as narrow as their values allow, to stay in the fastest cache.
+Labels = NDArray[np.unsignedinteger]
+Votes = NDArray[np.unsignedinteger]
+
 
 @kernel
-def add_labels(groups: Groups, labels: Indices, weights: Floats, counts: Floats) -> None:
+def add_labels(groups: Groups, labels: Labels, weights: Floats, counts: Floats) -> None:
     """Add each row's weight to its cell's count of its class. Fastest if sorted by label."""
     cells, edges, rows = groups
     for group in range(len(cells)):
@@ -24,7 +28,7 @@ def add_labels(groups: Groups, labels: Indices, weights: Floats, counts: Floats)
 
 
 @kernel
-def count_labels(groups: Groups, labels: Indices, counts: Floats) -> None:
+def count_labels(groups: Groups, labels: Labels, counts: Floats) -> None:
     """`add_labels` for unit weights and groups sorted by label: search for each class's end."""
     cells, edges, rows = groups
     for group in range(len(cells)):
@@ -92,18 +96,18 @@ def _winner(counts: Floats, cell: int) -> int:
 
 
 @kernel
-def add_votes(groups: Groups, counts: Floats, votes: Indices) -> None:
+def add_votes(groups: Groups, counts: Floats, votes: Votes) -> None:
     """Give each row a vote for the class that won its cell, unless that is the first class."""
     cells, edges, rows = groups
     for group in range(len(cells)):
         winner = _winner(counts, cells[group])
         if winner:
             for i in range(np.uint64(edges[group]), np.uint64(edges[group + 1])):
-                votes[winner, rows[i]] += np.uint32(1)
+                votes[np.uint64(winner), rows[i]] += np.uint8(1)
 
 
 @kernel
-def most_voted(votes: Indices) -> NDArray[np.intp]:
+def most_voted(votes: Votes) -> NDArray[np.intp]:
     """`votes.argmax(axis=0)`, which NumPy is slow to do over a short axis."""
     best, most = np.zeros(votes.shape[1], np.intp), votes[0].copy()
     for label in range(1, len(votes)):

@@ -151,7 +151,7 @@ class Partition:
             and _checks.is_array(tree.threshold, np.float64, (n_nodes,))
             and all(_checks.is_array(array, np.uint32, (n_nodes,)) for array in tree[1:])
         ):
-            tree = Nodes(*map(_checks.read_only, tree))
+            tree = _checks.frozen(tree)
             if _kernels.is_sound(tree, self.dim):
                 return tree
         raise ValueError("This partition is corrupt: its arrays do not describe a tree.")

@@ -21,10 +21,28 @@ MAX_ROWS = 2**16  # Rows are numbered in 16 bits.
 _u = np.uint64  # Unsigned indices spare Numba its test for negative ones.
 
 
-class Batch(NamedTuple):
-    """From 1 to MAX_ROWS points, with the codes of their coordinates, one axis after another."""
+class Regions(NamedTuple):
+    """The region of each row, and the number of rows in each region."""
+
+    of_row: NDArray[np.uint8]
+    sizes: NDArray[np.intp]
+
+
+class Coded(NamedTuple):
+    """Points, and the codes of their coordinates, sorted by region: codes[i] is for X[order[i]]."""
 
     X: Floats
+    order: NDArray[np.intp]
+    codes: NDArray[np.int16]
+    origin: Floats
+    scale: Floats
+
+
+class Batch(NamedTuple):
+    """The 1 to MAX_ROWS points X[source], with their codes, one axis after another."""
+
+    X: Floats
+    source: NDArray[np.intp]
     codes: NDArray[np.int16]
     origin: Floats
     scale: Floats
@@ -44,45 +62,73 @@ def _code(value: float, origin: float, scale: float) -> np.int16:
 
 
 @kernel
-def encode(X: Floats, box: Floats) -> Batch:
+def encode(X: Floats, box: Floats, regions: Regions) -> Coded:
     """Code the points. Any `box` gives the right cells; the box that was cut gives them fastest."""
-    n_rows, dim = X.shape
-    origin, scale = np.zeros(dim), np.ones(dim)
-    for axis in range(dim):
-        half_side = box[1, axis] / 2 - box[0, axis] / 2
+    dim = X.shape[1]
+    # Repeated for a run of rows, the origins and scales allow one long loop, which vectorises.
+    rows_in_run = max(1, 512 // dim)
+    run = dim * rows_in_run
+    origin, scale = np.zeros(run), np.ones(run)
+    for i in range(run):
+        half_side = box[1, i % dim] / 2 - box[0, i % dim] / 2
         if 1e-300 < half_side < np.inf:
-            origin[axis], scale[axis] = box[0, axis] + half_side, 32767 / half_side
+            origin[i], scale[i] = box[0, i % dim] + half_side, 32767 / half_side
+    # Reading X in order and scattering its codes is far faster than picking rows out of it.
+    order, codes = np.empty(len(X), np.intp), np.empty(X.shape, np.int16)
+    next_place, coded = regions.sizes.cumsum() - regions.sizes, np.empty(run, np.int16)
+    for start in range(0, len(X), rows_in_run):
+        values = X[start : start + rows_in_run].ravel()
+        for i in range(len(values)):
+            coded[i] = _code(values[i], origin[i], scale[i])
+        for row in range(_u(len(values) // dim)):
+            region = regions.of_row[_u(start) + row]
+            place = _u(next_place[region])
+            next_place[region] += 1
+            order[place] = _u(start) + row
+            for axis in range(_u(dim)):
+                codes[place, axis] = coded[row * _u(dim) + axis]
+    return Coded(X, order, codes, origin, scale)
+
+
+@kernel
+def gather(coded: Coded, places: NDArray[np.intp]) -> Batch:
+    """The batch of the rows coded.order[places]."""
+    X, order, all_codes, origin, scale = coded
+    source = np.empty(len(places), np.intp)
+    for row in range(len(places)):
+        source[row] = order[_u(places[row])]
+    n_rows, dim = len(source), X.shape[1]
     codes = np.empty(dim * n_rows, np.int16)
-    tile = max(32, 2048 // dim)  # Transposing in tiles keeps X in the cache.
+    tile = max(32, 2048 // dim)  # Transposing in tiles keeps the rows in the cache.
     for start in range(0, n_rows, tile):
         for axis in range(dim):
-            shift, stretch, offset = origin[axis], scale[axis], _u(axis * n_rows)
+            offset = _u(axis * n_rows)
             for row in range(_u(start), _u(min(start + tile, n_rows))):
-                codes[offset + row] = _code(X[row, _u(axis)], shift, stretch)
+                codes[offset + row] = all_codes[_u(places[row]), _u(axis)]
     least, greatest = np.empty(dim, np.int16), np.empty(dim, np.int16)
     for axis in range(dim):
         low = high = codes[axis * n_rows]
         for i in range(_u(axis * n_rows), _u((axis + 1) * n_rows)):
             low, high = min(low, codes[i]), max(high, codes[i])
         least[axis], greatest[axis] = low, high
-    return Batch(X, codes, origin, scale, least, greatest)
+    return Batch(X, source, codes, origin, scale, least, greatest)
 
 
 @kernel
-def sieve(tree: Nodes, batch: Batch, order: Rows) -> Groups:
-    """Group the rows by cell. `order` lists each row once, and each group keeps that order."""
+def sieve(tree: Nodes, batch: Batch) -> Groups:
+    """Group the batch's rows, numbered from 0, by cell. Each group is in increasing order."""
     threshold, axes, left, cell = tree
-    X, codes, origin, scale, least_code, greatest_code = batch
-    n_rows, lanes = _u(len(order)), _u(LANES)
+    X, source, codes, origin, scale, least_code, greatest_code = batch
+    n_rows, lanes = _u(len(source)), _u(LANES)
     # A list is split between the two halves of `rows`: the lower part stays, and the upper part
     # moves to the same place in the other half. Steps of eight overrun a list's end, which is
     # harmless: upper parts are finished first, each half is padded, and every entry is some row.
     half = n_rows + lanes
     rows = np.zeros(_u(2) * half, np.uint16)
     for i in range(n_rows):
-        rows[i] = order[i]
+        rows[i] = i
     masks = np.empty(half // lanes, np.uint8)
-    most_groups = min(len(order), len(left))
+    most_groups = min(len(source), len(left))
     waiting = np.empty((most_groups + 1, 3), np.uint64)
     cells, edges = np.empty(most_groups, np.uint32), np.zeros(most_groups + 1, np.uint32)
     grouped = np.empty(half, np.uint16)
@@ -101,9 +147,11 @@ def sieve(tree: Nodes, batch: Batch, order: Rows) -> Groups:
             for step in range(n_steps):
                 mask = compare(codes, column, rows, start + step * lanes, cut)
                 if mask >> lanes:
-                    mask = _u(0)
+                    tied, mask = mask >> lanes, mask & _u(255)
                     for lane in range(lanes):
-                        mask |= _u(X[rows[start + step * lanes + lane], axis] > point) << lane
+                        if tied >> lane & _u(1):
+                            row = _u(source[rows[start + step * lanes + lane]])
+                            mask |= _u(X[row, axis] > point) << lane
                 masks[step] = mask
                 n_upper += count_bits(mask)
             # The lanes past the end count as upper rows, which puts them last.

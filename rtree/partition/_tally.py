@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from rtree._arguments import ArgumentError, finite_array, points, real_number, whole_number
 from rtree._memory import require_memory
 from rtree.partition import _counting
-from rtree.partition._batches import Selection
 from rtree.partition._checks import is_array, read_only
-from rtree.partition._kernels import Floats, Indices
+from rtree.partition._counting import Votes
+from rtree.partition._kernels import Floats
 from rtree.partition._partition import Partition
-from rtree.partition._passes import Pass, Sorted, take
+from rtree.partition._passes import Pass, Selection, Sorted
 from rtree.partition._sieve import MAX_ROWS
 
 _MAX_TARGET = 1e290  # So that the means of any number of trees can be added.
@@ -95,9 +95,7 @@ class Tally:
         columns = [y] if checked_weights is None else [y, checked_weights]
 
         def add_batch(rows: Selection, found: Sorted) -> None:
-            values = [take(column, rows) for column in columns]
-            if of_classes:  # One compiled version serves any number of classes.
-                values[0] = read_only(values[0].astype(np.uint32))
+            values = [column.take(rows) for column in columns]
             for index, groups in found:
                 add_rows(groups, *values, totals[index])
 
@@ -115,8 +113,8 @@ class Tally:
         require_memory(8 * n_trees * n_rows, f"Listing cells for {n_rows} rows x {n_trees} trees")
         located = np.empty((n_trees, n_rows), np.intp)
 
-        def find(rows: Selection, size: int, found: Sorted) -> None:
-            cells = np.empty(size, np.intp)
+        def find(rows: Selection, found: Sorted) -> None:
+            cells = np.empty(len(rows), np.intp)
             for index, groups in found:
                 _counting.write_cells(groups, cells)
                 located[index, rows] = cells
@@ -148,7 +146,7 @@ class Tally:
         through = self._pass(X)
         chosen = np.empty(len(through.X), np.min_scalar_type(self._require_classes()))
 
-        def elect(rows: Selection, votes: Indices) -> None:
+        def elect(rows: Selection, votes: Votes) -> None:
             chosen[rows] = _counting.most_voted(votes).astype(chosen.dtype)
 
         self._count_votes(through, elect)
@@ -159,7 +157,7 @@ class Tally:
         through = self._pass(X)
         shares = _answer(len(through.X), self._require_classes())
 
-        def share(rows: Selection, votes: Indices) -> None:
+        def share(rows: Selection, votes: Votes) -> None:
             shares[rows] = votes.T / len(through.trees)
 
         self._count_votes(through, share)
@@ -185,8 +183,8 @@ class Tally:
         means = _answer(len(through.X), n_outputs)
         self._require_room_for_batches(through, 16 * n_outputs)
 
-        def combine(rows: Selection, size: int, found: Sorted) -> None:
-            sums, n_empty = np.zeros((n_outputs, size)), np.zeros(size, np.uint32)
+        def combine(rows: Selection, found: Sorted) -> None:
+            sums, n_empty = np.zeros((n_outputs, len(rows))), np.zeros(len(rows), np.uint32)
             for index, groups in found:
                 _counting.add_estimates(groups, totals[index], of_classes, sums, n_empty)
             if empty is None:
@@ -209,16 +207,16 @@ class Tally:
             raise ValueError("This tally holds no weight: add rows, or say what `empty` gives.")
         return sums / weight
 
-    def _count_votes(self, through: Pass, use: Callable[[Selection, Indices], None]) -> None:
+    def _count_votes(self, through: Pass, use: Callable[[Selection, Votes], None]) -> None:
         """Call `use(rows, votes)` for each batch; votes[c, i] trees choose class c at its row i."""
         counts, n_classes = self._sound_totals(), self._require_classes()
         self._require_room_for_batches(through, 4 * n_classes)
 
-        def poll(rows: Selection, size: int, found: Sorted) -> None:
-            votes = np.zeros((n_classes, size), np.uint32)
+        def poll(rows: Selection, found: Sorted) -> None:
+            votes = np.zeros((n_classes, len(rows)), np.min_scalar_type(len(counts)))
             for index, groups in found:
                 _counting.add_votes(groups, counts[index], votes)
-            votes[0] = len(counts) - votes.sum(axis=0, dtype=np.uint32)
+            votes[0] = len(counts) - votes.sum(axis=0, dtype=votes.dtype)
             use(rows, votes)
 
         through.sharing_rows(poll)

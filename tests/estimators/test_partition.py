@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rtree.partition import Partition, _kernels, _sieve
+from rtree.partition import Partition, _batches, _kernels, _sieve
 
 ALPHA = 1e-8
 
@@ -38,9 +38,14 @@ def history(n_cuts, dim, seed):
     return steps
 
 
+def batch_of(X, box):
+    regions, _ = _batches.divide(X, box, n_trees=1)
+    return _sieve.gather(_sieve.encode(X, box, regions), np.arange(len(X)))
+
+
 def sieved_cells(partition, X, box):
-    order = np.arange(len(X), dtype=np.uint16)
-    cells, edges, rows = _sieve.sieve(partition._tree, _sieve.encode(X, box), order)
+    order = np.arange(len(X))
+    cells, edges, rows = _sieve.sieve(partition._tree, batch_of(X, box))
     assert np.array_equal(np.sort(rows), order)
     return np.repeat(cells, np.diff(edges))[np.argsort(rows)]
 
@@ -135,8 +140,8 @@ def test_the_sieves_steps_of_eight_stay_inside_their_arrays(monkeypatch):
     rng, box = np.random.default_rng(0), np.array([[0.0, 0], [1, 1]])
     cases = []
     for n_rows, n_cuts in product(range(1, 42), (0, 1, 2, 5, 300)):
-        batch = _sieve.encode(rng.random((n_rows, 2)), box)
-        arguments = Partition(n_cuts, 2, seed=rng)._tree, batch, np.arange(n_rows, dtype=np.uint16)
+        batch = batch_of(rng.random((n_rows, 2)), box)
+        arguments = Partition(n_cuts, 2, seed=rng)._tree, batch
         cases.append((arguments, _sieve.sieve(*arguments)))
     monkeypatch.setattr(_sieve, "compare", compare)
     monkeypatch.setattr(_sieve, "pack", pack)
