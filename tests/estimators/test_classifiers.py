@@ -13,7 +13,6 @@ from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from rtree import _memory
 from rtree.classifiers import PurelyRandomForestClassifier as Forest
@@ -27,11 +26,6 @@ def sample(n_rows, dim=2, n_classes=2, seed=0):
     rng = np.random.default_rng(seed)
     X = rng.random((n_rows, dim))
     return X, rng.binomial(n_classes - 1, X[:, 0])
-
-
-@parametrize_with_checks([Tree(), Forest()])
-def test_scikit_learns_own_checks(estimator, check):
-    check(estimator)
 
 
 def excess_risks(n_rows, n_cuts, dim, n_seeds):

@@ -5,12 +5,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 from rtree.classifiers import PurelyRandomForestClassifier
 from rtree.partition import Partition
 
 # pickle.dumps(fitted()) in format 1. Never rewrite it: a new format gets a file of its own.
 FORMAT_1 = Path(__file__).with_name("forest-format-1.pickle")
+# A dict, in format 1 too: a fitted tree, two unfitted models, a partition, and what they gave.
+OTHERS = Path(__file__).with_name("others-format-1.pickle")
 X = np.random.RandomState(0).random_sample((60, 2))
 
 
@@ -25,6 +28,35 @@ def test_a_format_1_pickle_still_opens_and_its_seed_still_gives_that_forest():
     for method in ("apply", "predict", "predict_proba"):
         assert np.array_equal(getattr(stored, method)(X), getattr(fresh, method)(X))
     assert np.array_equal(stored.estimators_[0].cells().counts, fresh.estimators_[0].cells().counts)
+
+
+def test_a_format_1_forest_can_be_cloned_saved_and_taught_more():
+    stored, fresh = pickle.loads(FORMAT_1.read_bytes()), fitted()
+    assert repr(stored) == repr(clone(stored)) == repr(fresh)
+    assert vars(stored.estimators_[0]).keys() == vars(fresh.estimators_[0]).keys()
+    again = pickle.loads(pickle.dumps(stored))
+    for model in (again, fresh):
+        model.partial_fit(X[:9], ["c"] * 9).set_params(voting="soft")
+    assert np.array_equal(again.predict_proba(X), fresh.predict_proba(X))
+
+
+def test_other_format_1_pickles_keep_their_behaviour():
+    stored = pickle.loads(OTHERS.read_bytes())
+    for name in ("tree", "unfitted tree", "unfitted forest"):
+        assert repr(stored[name]) == repr(clone(stored[name])) == stored["reprs"][name]
+        assert stored[name].get_params()["rule"] == "uniform"
+    assert np.array_equal(stored["tree"].predict_proba(X), stored["tree's shares"])
+    assert stored["unfitted forest"].fit(X, X[:, 0] > 0.5).predict([[0.9, 0.5]]).shape == (1,)
+    old, new = pickle.loads(pickle.dumps(stored["partition"])), Partition(9, 2, box=(0, 2), seed=1)
+    assert np.array_equal(old.corners(), new.corners())
+    np.testing.assert_allclose(old.log_sides(), new.log_sides())
+
+
+def test_fractions_that_do_not_match_the_cuts_are_refused():
+    partition = Partition(5, 2)
+    partition._fractions = partition._fractions[:2]
+    with pytest.raises(ValueError, match="corrupt"):
+        partition.sides()
 
 
 @pytest.mark.parametrize("make", [fitted, lambda: fitted().estimators_[0], lambda: Partition(3, 2)])

@@ -51,6 +51,11 @@ def test_a_deep_cell_keeps_its_side():
     assert tree.sides[-1, 0] == 2.0**-200
 
 
+def test_the_point_on_the_upper_face_stays_in_the_last_cell():
+    cells = sample_cells(lambda tree, rng: (tree.n_leaves - 1, 0, 0.5), 80, 1, 1, x=[1])
+    assert cells.log_sides[0, 0] == pytest.approx(-80 * np.log(2))
+
+
 def test_memory_is_per_tree_and_none_stops():
     def two_cuts(tree, rng):
         tree.memory["calls"] = tree.memory.get("calls", 0) + 1
