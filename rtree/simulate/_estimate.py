@@ -1,7 +1,9 @@
 """A simulated number with its confidence interval."""
 
 import math
+import sys
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 from rtree._arguments import real_number
@@ -75,7 +77,8 @@ class Estimate:
 
     def __mul__(self, number: Any) -> "Estimate":
         factor = real_number("a factor of an Estimate", number)
-        low, high = sorted((factor * self.low, factor * self.high))
+        ends = (self.low, self.high) if factor >= 0 else (self.high, self.low)
+        low, high = _scaled_end(ends[0], factor, -1), _scaled_end(ends[1], factor, +1)
         return Estimate(factor * self.mean, low, high, self.alpha, rigorous=self.rigorous)
 
     __radd__ = __add__
@@ -111,4 +114,20 @@ class Estimate:
         if self.width == 0:
             return ".6g"
         size = max(abs(self.low), abs(self.high))
-        return f".{max(3, 2 + math.ceil(math.log10(size / self.width)))}g"
+        widths = max(1.0, size / self.width)  # the width may overflow
+        return f".{max(3, 2 + math.ceil(math.log10(widths)))}g"
+
+
+def _scaled_end(end: float, factor: float, outward: int) -> float:
+    """`end * factor`, rounded outward if it underflows, so that no interval shrinks to [0, 0]."""
+    product = end * factor
+    if math.isinf(product):
+        raise ValueError(
+            f"the estimate reaches {end:.3g} * {factor:.3g}, which is too large for a float: "
+            "measure the values in larger units, or take their logarithms"
+        )
+    if abs(product) < sys.float_info.min:
+        lost = Fraction(end) * Fraction(factor) - Fraction(product)
+        if lost * outward > 0:
+            return math.nextafter(product, outward * math.inf)
+    return product

@@ -4,15 +4,16 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betainccinv, betaincinv, ndtri, stdtrit
 
 from rtree._arguments import Floats, checked_alpha, finite_array
 from rtree.simulate._betting import betting_interval
 from rtree.simulate._estimate import DEFAULT_ALPHA, Estimate
+from rtree.simulate._quantiles import beta_lower, beta_upper, normal_upper, student_upper
 
 _MIN_NORMAL_SAMPLE = 500
 _DRAWS_PER_SQUARED_SKEW = 25  # Cochran's rule for when a sample mean is close to normal
 _ROUNDING = 1e-12  # values may overstep `within` by this share of its length
+_SAFE_EXPONENT = 200  # from 2**-200 to 2**200, squares and their sums are far from a float's limits
 _USE_WITHIN = "or pass within=(low, high) if the values are bounded"
 
 
@@ -22,7 +23,7 @@ def probability(events: ArrayLike, *, alpha: float = DEFAULT_ALPHA) -> Estimate:
     Parameters
     ----------
     events : array of bool, shape (n,)
-        Whether the event happened in each of n independent trials.
+        Whether the event happened in each of n independent trials. Masked ones are left out.
     alpha : float, default=1e-8
         The chance that the interval misses.
 
@@ -32,12 +33,12 @@ def probability(events: ArrayLike, *, alpha: float = DEFAULT_ALPHA) -> Estimate:
     Estimate(mean=0, low=0, high=0.0189, alpha=1e-08)
     """
     alpha = checked_alpha(alpha)
-    trials = _draws("events", events)
-    if ((trials != 0) & (trials != 1)).any():
+    trials = _draws("events", events, keep_booleans=True)
+    if trials.dtype != bool and ((trials != 0) & (trials != 1)).any():
         raise ValueError("events must be booleans; use mean() for other values")
-    n, hits = trials.size, np.count_nonzero(trials)
-    low = betaincinv(hits, n - hits + 1, alpha / 2) if hits else 0.0
-    high = betainccinv(hits + 1, n - hits, alpha / 2) if hits < n else 1.0
+    n, hits = trials.size, int(np.count_nonzero(trials))
+    low = beta_lower(hits, n - hits + 1, alpha / 2) if hits else 0.0
+    high = beta_upper(hits + 1, n - hits, alpha / 2) if hits < n else 1.0
     return Estimate(hits / n, low, high, alpha)
 
 
@@ -52,7 +53,7 @@ def mean(
     Parameters
     ----------
     values : array, shape (n,)
-        The draws.
+        The draws. Masked ones are left out.
     within : (float, float), optional
         Bounds that Z is known to obey, not read off the sample. With them the interval is a
         betting bound, valid at every n. Without them it is Student's interval, widened for
@@ -69,13 +70,12 @@ def mean(
     """
     alpha = checked_alpha(alpha)
     draws = _draws("values", values)
-    if within is not None:
-        low, high = _bounds(within, draws)
-        unit = np.clip((draws - low) / (high - low), 0, 1)
-        return low + (high - low) * Estimate(unit.mean(), *betting_interval(unit, alpha), alpha)
+    draws, bounds, scale = _rescaled(draws, within)
+    if bounds is not None:
+        return _bounded_mean(draws, *bounds, alpha) * scale
     _require_near_normal(draws, draws)
     centre, margin = float(draws.mean()), normal_margin(draws, alpha)
-    return Estimate(centre, centre - margin, centre + margin, alpha, rigorous=False)
+    return Estimate(centre, centre - margin, centre + margin, alpha, rigorous=False) * scale
 
 
 def variance(
@@ -89,7 +89,7 @@ def variance(
     Parameters
     ----------
     values : array, shape (n,)
-        The draws.
+        The draws. Masked ones are left out.
     within : (float, float), optional
         Bounds that Z is known to obey. With them the interval is valid at every n: it is that of
         `mean` for (Z - Z')^2 / 2 over disjoint pairs. Without them it is a normal interval for
@@ -107,25 +107,45 @@ def variance(
     n = draws.size
     if n < 2:
         raise ValueError("values must hold at least 2 draws to estimate a variance")
-    if within is not None:
-        low, high = _bounds(within, draws)
+    draws, bounds, scale = _rescaled(draws, within)
+    if bounds is not None:
+        low, high = bounds
         paired = np.clip(draws[: n - n % 2], low, high).reshape(-1, 2)
         halved_squares = (paired[:, 0] - paired[:, 1]) ** 2 / 2
-        return mean(halved_squares, within=(0, (high - low) ** 2 / 2), alpha=alpha)
+        return _bounded_mean(halved_squares, 0, (high - low) ** 2 / 2, alpha) * scale * scale
     squares = (draws - draws.mean()) ** 2 * (n / (n - 1))
     _require_near_normal(draws, squares)
     centre = float(squares.mean())
     # The second term is the error of centring on the sample mean. For a fair coin it is all.
-    margin = normal_margin(squares, alpha) + centre * ndtri(alpha / 2) ** 2 / n
-    return Estimate(centre, max(0.0, centre - margin), centre + margin, alpha, rigorous=False)
+    margin = normal_margin(squares, alpha) + centre * normal_upper(alpha / 2) ** 2 / n
+    estimate = Estimate(centre, max(0.0, centre - margin), centre + margin, alpha, rigorous=False)
+    return estimate * scale * scale
 
 
 def normal_margin(draws: Floats, alpha: float, least_skewness: float = 0.0) -> float:
     """Return Student's half-width plus the Cornish-Fisher term for the sample's skewness."""
     n = draws.size
     skewness = max(abs(_skewness(draws)), least_skewness)
-    for_skew = skewness * (2 * ndtri(alpha / 2) ** 2 + 1) / (6 * math.sqrt(n))
-    return float((for_skew - stdtrit(n - 1, alpha / 2)) * _deviation(draws) / math.sqrt(n - 1))
+    for_skew = skewness * (2 * normal_upper(alpha / 2) ** 2 + 1) / (6 * math.sqrt(n))
+    return float(
+        (for_skew + student_upper(n - 1, alpha / 2)) * _deviation(draws) / math.sqrt(n - 1)
+    )
+
+
+def _bounded_mean(draws: Floats, low: float, high: float, alpha: float) -> Estimate:
+    unit = np.clip((draws - low) / (high - low), 0, 1)
+    return low + (high - low) * Estimate(unit.mean(), *betting_interval(unit, alpha), alpha)
+
+
+def _rescaled(
+    draws: Floats, within: tuple[float, float] | None
+) -> tuple[Floats, tuple[float, float] | None, float]:
+    """The draws and bounds in units of a power of two, which rounds nothing, and that unit."""
+    low, high = (draws.min(), draws.max()) if within is None else _bounds(within, draws)
+    exponent = math.frexp(max(-low, high))[1] - 1
+    scale = 2.0**exponent if abs(exponent) > _SAFE_EXPONENT else 1.0
+    bounds = None if within is None else (low / scale, high / scale)
+    return draws if scale == 1 else draws / scale, bounds, scale
 
 
 def _deviation(draws: Floats) -> float:
@@ -160,8 +180,15 @@ def _require_near_normal(draws: Floats, averaged: Floats) -> None:
         )
 
 
-def _draws(name: str, values: ArrayLike) -> Floats:
-    draws = finite_array(name, values)
+def _draws(name: str, values: ArrayLike, *, keep_booleans: bool = False) -> np.ndarray:
+    if isinstance(values, np.ma.MaskedArray) and values.ndim == 1:
+        if values.size and not values.count():
+            raise ValueError(f"{name} has no draw that is not masked")
+        values = values.compressed()
+    if keep_booleans and isinstance(values, np.ndarray) and values.dtype == bool:
+        draws = values  # as floats they would take eight times the memory
+    else:
+        draws = finite_array(name, values)
     if draws.ndim != 1 or draws.size == 0:
         raise ValueError(
             f"{name} must be a non-empty list of independent draws, of shape (n,), "
@@ -175,7 +202,7 @@ def _bounds(within: tuple[float, float], draws: Floats) -> tuple[float, float]:
     if ends.shape != (2,) or not ends[0] < ends[1]:
         raise ValueError(f"within must be a pair (low, high) with low < high, got {within}")
     low, high = float(ends[0]), float(ends[1])
-    slack = _ROUNDING * (high - low)
+    slack = _ROUNDING * high - _ROUNDING * low  # high - low may overflow
     if draws.min() < low - slack or draws.max() > high + slack:
         raise ValueError(
             f"values run from {draws.min():g} to {draws.max():g}, outside within={within}"
