@@ -18,8 +18,7 @@ except ImportError as clash:
 
 from rtree import __version__
 from rtree._book import BookError, copy_book, own_book, packaged_book
-from rtree.ledger._notebook import NotebookError, load
-from rtree.ledger._seed import book_seed
+from rtree.ledger.reading import NotebookError, book_seed, load
 
 __all__: list[str] = []
 
@@ -81,8 +80,7 @@ def _verify(arguments: argparse.Namespace) -> int:
         load(path)
     if not (find_spec("ipykernel") and find_spec("jupyter_client")):
         return _refuse("verify needs Jupyter: install rtree-book again with its extra [book]")
-    from rtree.ledger._report import as_json, as_text
-    from rtree.ledger._verify import verify
+    from rtree.ledger.running import as_json, as_text, verify
 
     with _notebooks(arguments.notebooks) as paths:
         ledger = verify(paths, seed)

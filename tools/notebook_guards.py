@@ -12,8 +12,7 @@ from typing import Any
 import book_text
 
 from rtree.ledger import read
-from rtree.ledger._notebook import load
-from rtree.ledger._records import EXPECTS_ERROR_TAG
+from rtree.ledger.reading import EXPECTS_ERROR_TAG, load
 
 Cell = dict[str, Any]
 

@@ -10,8 +10,8 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from rtree.ledger._kernel import CELL_SECONDS, this_interpreter
-from rtree.ledger._seed import SEED_VARIABLE
+from rtree.ledger.reading import SEED_VARIABLE
+from rtree.ledger.running import CELL_SECONDS, this_interpreter
 
 # Without the Python version, which would differ from one contributor to the next.
 METADATA = {

@@ -1,4 +1,10 @@
-"""Run a notebook's cells in a new kernel of this interpreter."""
+"""Run a notebook's cells in a new kernel of this interpreter.
+
+This speaks to jupyter_client, not nbclient, which keeps what a page would show rather than what
+happened: it drops a record that its cell clears or updates, and gives an unknown magic no error
+output. It also stops a running cell only on a time-out or by a signal handler, which neither
+`verify`'s threads nor Windows can install. Overriding all that would leave little of it in use.
+"""
 
 import os
 import subprocess

@@ -142,7 +142,7 @@ def assemble(runs: Sequence[Records], stored: Sequence[Records] = ()) -> Ledger:
 
 def _spelled(name: str | None) -> str | None:
     """A message may give a result's name as it is, or escaped for the terminal."""
-    from rtree.proof._showing import plain_text  # SymPy would add a second to every command
+    from rtree.proof import plain_text  # SymPy would add a second to every command
 
     return name and plain_text(name)
 

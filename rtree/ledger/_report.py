@@ -7,7 +7,7 @@ from typing import Any
 
 from rtree.ledger._ledger import FALSE_ALARM_LIMIT, Ledger
 from rtree.ledger._records import Entry, Failure, Simulation
-from rtree.proof._showing import plain_text
+from rtree.proof import plain_text
 
 FORMAT_VERSION = 1
 _WIDTH = 100

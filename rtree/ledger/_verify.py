@@ -15,7 +15,7 @@ from rtree.ledger._ledger import Ledger, assemble
 from rtree.ledger._notebook import CodeCell, code_cells, load
 from rtree.ledger._records import Failure, Records, read_records
 from rtree.ledger._seed import SEED_VARIABLE
-from rtree.proof._showing import plain_text
+from rtree.proof import plain_text
 
 _MOST_KERNELS = 4  # each may take a gigabyte
 

@@ -6,7 +6,7 @@ random variables and expectations, and `cite` marks a fact that is taken without
 
 import rtree_book
 
-from . import _enclosure, _marking, lemmas
+from . import _enclosure, _marking, _showing, lemmas
 from ._cite import cite
 from ._derive import at_least, at_most, derive, equals
 from ._errors import StepError
@@ -29,6 +29,7 @@ from ._verdict import Verdict
 
 enclosure = _enclosure  # for rtree.simulate.confirm; not part of the public interface
 marking = _marking  # for rtree.exercises; likewise
+plain_text = _showing.plain_text  # for rtree.ledger; likewise
 
 __all__ = [
     "E",

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from rtree.ledger import seed
+from rtree.ledger.running import verify
 
 
 def raises(cell, message):
@@ -87,6 +88,20 @@ def test_a_bad_magic_and_a_dead_kernel_are_failures(rtree_command, write_noteboo
     assert [each["status"] for each in report["results"]] == ["stands", "stands", "not reached"]
 
 
+def test_a_record_counts_although_its_cell_clears_it(rtree_command, write_notebook, shown, result):
+    clear = "; import IPython.display as d; d.clear_output()"
+    path = write_notebook("a.ipynb", shown(result("lemma"))["source"] + clear)
+    report = json.loads(rtree_command("verify", path, "--json").stdout)
+    assert [(each["id"], each["status"]) for each in report["results"]] == [("lemma", "stands")]
+
+
+def test_a_cell_that_never_ends_stops_its_notebook(write_notebook, monkeypatch):
+    monkeypatch.setattr("rtree.ledger._kernel.CELL_SECONDS", 1)
+    path = write_notebook("a.ipynb", "import time; time.sleep(300)", "1 / 0")
+    (failure,) = verify([path], seed=0).failures
+    assert (failure.cell, failure.message) == (1, "the cell ran for more than 1 seconds")
+
+
 def test_the_readers_own_book_runs_on_this_interpreter_with_the_seed_and_silent_recall(
     rtree_command, write_notebook, shown, result, tmp_path, monkeypatch
 ):
@@ -138,9 +153,9 @@ def test_a_bad_seed_is_refused(rtree_command):
 def test_an_interrupt_stops_the_kernel(write_notebook, tmp_path, ctrl_c):
     mark = "import os, time; open('x', 'w').write(str(os.getpid())); os.rename('x', 'pid')"
     path = write_notebook("a.ipynb", mark, "time.sleep(300)")
-    verify = "import runpy; runpy.run_module('rtree', run_name='__main__')"
+    main = "import runpy; runpy.run_module('rtree', run_name='__main__')"
     with subprocess.Popen(
-        [sys.executable, "-c", ctrl_c.listen + verify, "verify", path],
+        [sys.executable, "-c", ctrl_c.listen + main, "verify", path],
         stderr=subprocess.PIPE,
         text=True,
     ) as process:

@@ -60,6 +60,112 @@ def test_imports_follow_the_table(allowed, imports):
         assert used - {part, "__version__"} <= allowed[part], part
 
 
+def is_private(name):
+    return name.startswith("_") and not name.endswith("_")  # as __version__ and _repr_html_ do
+
+
+def dotted_name(node):
+    if isinstance(node, ast.Attribute):
+        return f"{dotted_name(node.value)}.{node.attr}"
+    return getattr(node, "id", "?")
+
+
+def reached_names(source, package):
+    """The full name of all that `source` imports, or reads as an attribute of an import."""
+    yield from imported_names(source, package)
+    nodes, bound = list(ast.walk(ast.parse(source))), {"rtree": "rtree"}
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            names = imported_names(ast.unparse(node), package)
+            for alias, name in zip(node.names, names, strict=True):
+                bound[alias.asname or alias.name] = name
+    for node in nodes:
+        first, _, rest = dotted_name(node).partition(".")
+        if rest and first in bound:
+            yield f"{bound[first]}.{rest}"
+
+
+def trespasses(source, package, part):
+    """What `source`, of `part`, takes from behind an underscore in another part."""
+    found = set()
+    for name in reached_names(source, package):
+        top, *path = name.split(".")
+        if top == "rtree" and path[1:] and path[0] != part and any(map(is_private, path[1:])):
+            found.add(name)
+    return found
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from rtree.proof._showing import plain_text",
+        "from rtree.proof import _showing",
+        "import rtree.proof._core.rules",
+        "def late():\n from ..proof._goal import Goal",
+        "from rtree._arguments import _short",
+        "import rtree\nrtree.proof._core",
+        "from rtree import proof as checker\nchecker._core",
+        "from rtree.proof import enclosure\nenclosure.Real._ball",
+    ],
+)
+def test_a_private_name_is_found_however_it_is_reached(source):
+    assert trespasses(source, "rtree.simulate", "simulate")
+
+
+def test_a_parts_own_names_and_the_shared_modules_are_not_private_to_it():
+    source = "from ._blocks import _run\nfrom rtree._memory import require_memory"
+    assert not trespasses(source, "rtree.simulate", "simulate")
+
+
+def test_no_part_or_script_imports_anothers_private_names(root):
+    found = {}
+    for folder in ("rtree", "tools", "benchmarks", "book/_ext"):
+        for path in (root / folder).rglob("*.py"):
+            parts = path.relative_to(root).with_suffix("").parts
+            part = parts[1] if folder == "rtree" else None
+            if names := trespasses(path.read_bytes(), ".".join(parts[:-1]), part):
+                found["/".join(parts)] = names
+    assert not found
+
+
+def test_the_checkers_users_take_only_what_it_offers(root):
+    """Neither a name outside an `__all__`, nor a private attribute of one of its objects."""
+    proof = rtree.proof
+    offered = {
+        *proof.__all__,
+        *("enclosure", "marking", "plain_text"),
+        *(f"enclosure.{name}" for name in proof.enclosure.__all__),
+        *(f"marking.{name}" for name in proof.marking.__all__),
+    }
+    for part, files in [("simulate", "_confirm*.py"), ("exercises", "*.py"), ("ledger", "*.py")]:
+        sources = [path.read_text("utf-8") for path in (root / "rtree" / part).glob(files)]
+        taken = {
+            match[1]
+            for source in sources
+            for name in reached_names(source, f"rtree.{part}")
+            if (match := re.match(r"rtree\.proof\.((?:enclosure\.|marking\.)?\w+)", name))
+        }
+        assert taken and taken <= offered, part
+        assert not foreign_attributes("\n".join(sources)), part
+
+
+def foreign_attributes(source):
+    """The private attributes that `source` reads and does not define."""
+    read, defined = set(), {"_replace", "_asdict", "_fields"}  # a named tuple's are public
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Attribute):
+            (read if isinstance(node.ctx, ast.Load) else defined).add(node.attr)
+        elif isinstance(node, ast.FunctionDef):
+            defined.add(node.name)
+        elif isinstance(node, ast.AnnAssign):
+            defined.add(dotted_name(node.target))
+    return set(filter(is_private, read - defined))
+
+
+def test_a_private_attribute_of_a_foreign_object_is_found():
+    assert foreign_attributes("self._own = result._theorem; self._own") == {"_theorem"}
+
+
 def test_every_library_that_is_imported_is_declared(root, imports):
     project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
     declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
