@@ -48,4 +48,4 @@ def _root(rising: Callable[[float], float], guess: float, end: float) -> float:
         return float(np.int64(bits).view(np.float64))
 
     every_float = range(np.float64(end).view(np.int64))
-    return from_bits(bisect_left(every_float, 0, key=lambda bits: rising(from_bits(bits))))
+    return from_bits(bisect_left(every_float, 0.0, key=lambda bits: rising(from_bits(bits))))
