@@ -2,6 +2,7 @@
 
 import rtree_book
 
+from rtree.problems._atoms import atoms
 from rtree.problems._catalogue import (
     checkerboard,
     curved_boundary,
@@ -15,6 +16,7 @@ from rtree.problems._problem import Problem
 
 __all__ = [
     "Problem",
+    "atoms",
     "checkerboard",
     "curved_boundary",
     "custom",

@@ -1,28 +1,37 @@
-"""The built-in problems. Each has closed forms for its Bayes risk and for any cell's mean."""
+"""The built-in problems, with closed forms for the Bayes risk and for a cell's mean of eta."""
 
 import math
 
 import numpy as np
 
-from rtree.problems._arguments import MAX_DIM, Floats, real_number, whole_number
-from rtree.problems._problem import Problem
+from rtree._arguments import MAX_DIM, Floats, real_number, whole_number
+from rtree.problems._problem import MAX_CLASSES, Problem
 
 _MAX_REPETITIONS = 10**6
 
 
-def ramp(dim: int) -> Problem:
+def ramp(dim: int, *, n_classes: int = 2) -> Problem:
     """X uniform on the cube and eta(x) = x[0]. The Bayes risk is 1/4.
 
     Parameters
     ----------
     dim : int
         The dimension. Only the first coordinate bears on the label.
+    n_classes : int, default=2
+        With C classes, class c has the chance max(0, 1 - abs((C - 1) x[0] - c)): a ramp from each
+        class to the next. The Bayes risk is still 1/4.
 
     Examples
     --------
     >>> ramp(2).eta([[0.3, 0.9]]), ramp(2).bayes_risk
     (array([0.3]), 0.25)
+    >>> ramp(1, n_classes=3).eta([[0.125], [0.75]])
+    array([[0.75, 0.25, 0.  ],
+           [0.  , 0.5 , 0.5 ]])
     """
+    n_classes = whole_number("n_classes", n_classes, 2, MAX_CLASSES)
+    if n_classes > 2:
+        return _Ramps(dim, n_classes)
     return _Ramp(dim, f"ramp({dim})")
 
 
@@ -133,6 +142,19 @@ class _Ramp(Problem):
         return low[:, 0] + sides[:, 0] / 2
 
 
+class _Ramps(Problem):
+    bayes_risk = 0.25
+    knows_cells = False
+
+    def __init__(self, dim: int, n_classes: int) -> None:
+        super().__init__(dim, f"ramp({dim}, n_classes={n_classes})")
+        self.n_classes = n_classes
+        self.lipschitz = n_classes - 1.0
+
+    def _eta(self, X: Floats) -> Floats:
+        return np.maximum(0, 1 - abs((self.n_classes - 1) * X[:, :1] - np.arange(self.n_classes)))
+
+
 class _SkewedRamp(Problem):
     bayes_risk = 0.25
     lipschitz = 1.0
@@ -220,6 +242,7 @@ class _Padded(Problem):
         description = f"with_irrelevant_features({inner!r}, {n_irrelevant})"
         super().__init__(inner.dim + n_irrelevant, description)
         self._inner = inner
+        self.n_classes = inner.n_classes
         self.lipschitz = inner.lipschitz
         self.knows_cells = inner.knows_cells
         self._max_density = inner._max_density

@@ -4,11 +4,16 @@ from typing import TYPE_CHECKING, Any
 
 import rtree_book
 
+# A name imported as itself is not public, but the library's other parts may use it.
 from rtree.simulate._cells import CellSample, sample_cells
+from rtree.simulate._cells import cells_of_rule as cells_of_rule
 from rtree.simulate._estimate import Estimate
 from rtree.simulate._intervals import mean, probability, variance
-from rtree.simulate._risk import excess_risk
+from rtree.simulate._losses import excess_loss as excess_loss
+from rtree.simulate._risk import excess_risk, squared_error
 from rtree.simulate._votes import VoteSample, sample_votes
+from rtree.simulate._voting import checked_voting as checked_voting
+from rtree.simulate._voting import class_shares as class_shares
 
 if TYPE_CHECKING:
     from rtree.simulate._confirm import Confirmation, ConfirmationError, confirm
@@ -25,6 +30,7 @@ __all__ = [
     "probability",
     "sample_cells",
     "sample_votes",
+    "squared_error",
     "variance",
 ]
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 from joblib import Parallel, delayed
 
-from rtree.problems._arguments import Seed, generator, whole_number
+from rtree._arguments import Seed, generator, whole_number
 from rtree.simulate._progress import progress
 
 _Arrays = tuple[np.ndarray, ...]

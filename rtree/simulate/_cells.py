@@ -1,17 +1,20 @@
-"""The cell of one point in a random tree, drawn without growing the rest of the tree."""
+"""The cell of one point in a random tree."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rtree._arguments import MAX_DIM, Floats, Integers, Seed, in_unit_cube, whole_number
 from rtree._memory import require_memory
-from rtree.problems._arguments import MAX_DIM, Floats, Integers, Seed, in_unit_cube, whole_number
 from rtree.simulate._blocks import rows_per_block, run_blocks
+from rtree.simulate._gaps import gaps_after_cuts, mondrian_gaps
+from rtree.simulate._growth import Growth, Rule, checked_growth
 
-MAX_CUTS = 10**100
+_CUTS_OF_OVERHEAD = 30  # starting a whole tree costs about as much as this many cuts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,24 +71,44 @@ class CellSample:
         return f"<CellSample of {len(self.x)} cells in dimension {self.x.shape[1]}>"
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class _GrownSample(CellSample):
+    """Cells of whole trees. A rule may shrink a side until only its logarithm is left."""
+
+    _sides: Floats
+    _log_sides: Floats
+
+    @cached_property
+    def sides(self) -> Floats:
+        return self._sides
+
+    @cached_property
+    def log_sides(self) -> Floats:
+        return self._log_sides
+
+
 def sample_cells(
-    n_cuts: int,
+    n_cuts: int | None,
     dim: int,
     n_samples: int,
     *,
     x: ArrayLike | None = None,
+    rule: Rule = "uniform",
+    lifetime: float | None = None,
     seed: Seed = None,
     n_jobs: int | None = None,
 ) -> CellSample:
-    """Draw the cell of a point in independent random trees, exactly, in O(log n_cuts) each.
+    """Draw the cell of a point in independent random trees, exactly.
 
-    Step i cuts the point's cell with probability 1/i. After a cut at step i, the cell therefore
-    survives through step j with probability i/j, and the sampler skips to the next cut.
+    With "uniform" and "midpoint", step i cuts the point's cell with probability 1/i. After a cut
+    at step i, the cell therefore survives through step j with probability i/j, and the sampler
+    skips to the next cut: O(log n_cuts) for each cell. A Mondrian cell at a `lifetime` costs
+    O(dim log lifetime). In the other cases a cut depends on every leaf, so whole trees are grown.
 
     Parameters
     ----------
-    n_cuts : int
-        The number k of cuts in each tree, from 0 to 10**100.
+    n_cuts : int or None
+        The number k of cuts in each tree, from 0 to 10**100. None with a `lifetime`.
     dim : int
         The dimension of the cube.
     n_samples : int
@@ -93,6 +116,10 @@ def sample_cells(
     x : float or array of shape (dim,), optional
         The point; a number stands for every coordinate. By default each tree gets its own
         uniform point.
+    rule : {"uniform", "midpoint", "mondrian"} or callable, default="uniform"
+        How cuts are chosen. A callable is a rule of `rtree.workbench`.
+    lifetime : float, optional
+        With "mondrian", the time at which the tree stops, from 0 to 1e100.
     seed : int or numpy.random.Generator, optional
         Makes the draws repeatable.
     n_jobs : int, optional
@@ -108,96 +135,65 @@ def sample_cells(
     >>> cells = sample_cells(10**18, 2, 10_000, seed=0)
     >>> cells.sides.shape, round(cells.depth.mean())  # the harmonic number H_k is 42.02
     ((10000, 2), 42)
+    >>> cells = sample_cells(None, 2, 10_000, rule="mondrian", lifetime=1e30, seed=0)
+    >>> f"{cells.sides.mean():.0e}"  # two gaps, each of mean 1 / lifetime
+    '2e-30'
     """
-    n_cuts = whole_number("n_cuts", n_cuts, 0, MAX_CUTS)
+    growth = checked_growth(rule, n_cuts, lifetime, with_cells=True)
     dim = whole_number("dim", dim, 1, MAX_DIM)
     n_samples = whole_number("n_samples", n_samples, 1)
     point = None if x is None else in_unit_cube("x", x)
     if point is not None and point.shape not in {(), (dim,)}:
         raise ValueError(f"x must be a number or have shape ({dim},), got shape {point.shape}")
     require_memory(8 * n_samples * (6 * dim + 3), f"Drawing n_samples cells in dim={dim}")
-    draw = partial(_draw_block, n_cuts, dim, point)
-    return CellSample(
-        *run_blocks(
-            draw, n_samples, rows_per_block(dim), seed=seed, n_jobs=n_jobs, description="cells"
-        )
-    )
+    draw = partial(_draw_block, growth, dim, point)
+    size = cells_per_block(growth, dim)
+    arrays = run_blocks(draw, n_samples, size, seed=seed, n_jobs=n_jobs, description="cells")
+    return CellSample(*arrays) if growth.follows_one_cell else _GrownSample(*arrays)
 
 
 def _draw_block(
-    n_cuts: int, dim: int, point: Floats | None, size: int, rng: np.random.Generator
+    growth: Growth, dim: int, point: Floats | None, size: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, ...]:
     points = rng.random((size, dim)) if point is None else np.broadcast_to(point, (size, dim))
-    cells = cells_of(points, n_cuts, rng)
-    return cells.x, cells.gap_below, cells.gap_above, cells.axis_cuts
+    cells = cells_of(points, growth, rng)
+    return tuple(getattr(cells, field.name) for field in fields(cells))
 
 
-def cells_of(points: Floats, n_cuts: int, rng: np.random.Generator) -> CellSample:
+def cells_per_block(growth: Growth, dim: int) -> int:
+    """Return how many cells to draw at once."""
+    if growth.follows_one_cell:
+        return rows_per_block(dim)
+    return max(1, rows_per_block(dim) // (growth.mean_cuts(dim) + _CUTS_OF_OVERHEAD))
+
+
+def cells_of(points: Floats, growth: Growth, rng: np.random.Generator) -> CellSample:
     """Draw the cell of each row of `points`, each in a tree of its own."""
-    axis_cuts = spread_over_axes(_depths(n_cuts, len(points), rng), points.shape[1], rng)
-    order = CutOrder(axis_cuts)
-    below = order.arrange(points)
-    above = 1 - below
-    for n in order.rounds():
-        cut_gaps(below[:n], above[:n], positive_uniforms(n, rng))
-    return CellSample(points, order.restore(below), order.restore(above), axis_cuts)
+    rule, dim = growth.rule, points.shape[1]
+    if growth.lifetime is not None:
+        return CellSample(points, *mondrian_gaps(points, growth.lifetime, rng))
+    n_cuts = growth.mean_cuts(dim)
+    if growth.follows_one_cell:
+        return CellSample(points, *gaps_after_cuts(points, n_cuts, rng, halving=rule == "midpoint"))
+    if callable(rule):
+        return cells_of_rule(rule, n_cuts, dim, points, rng)
+    from rtree.simulate._grown_cells import mondrian_cell  # loads Numba
+
+    return _stacked(mondrian_cell(n_cuts, x, rng) for x in points)
 
 
-def _depths(n_cuts: int, size: int, rng: np.random.Generator) -> Integers:
-    depths = np.zeros(size, dtype=np.int64)
-    step = np.ones(size)
-    while (cut := step <= float(n_cuts)).any():
-        depths += cut
-        # The cap keeps finished draws finite while the others catch up.
-        step = np.minimum(np.floor(step / positive_uniforms(size, rng)) + 1, 2.0 * MAX_CUTS)
-    return depths
+def cells_of_rule(
+    rule: Callable[..., Any],
+    n_cuts: int,
+    dim: int,
+    points: Iterable[Floats | None],
+    rng: np.random.Generator,
+) -> CellSample:
+    """Grow a tree for each point and keep its cell. None stands for a new uniform point."""
+    from rtree.simulate._grown_cells import asked_cell  # loads Numba
+
+    return _stacked(asked_cell(rule, n_cuts, dim, x, rng) for x in points)
 
 
-def spread_over_axes(depths: Integers, dim: int, rng: np.random.Generator) -> Integers:
-    """Give each cut a uniform axis, and count the cuts on each axis."""
-    if dim == 1:
-        return depths[:, None]
-    slots = np.repeat(np.arange(depths.size) * dim, depths)
-    slots += rng.integers(dim, size=slots.size)
-    return np.bincount(slots, minlength=depths.size * dim).reshape(-1, dim)
-
-
-def positive_uniforms(n: int, rng: np.random.Generator) -> Floats:
-    """Draw from (0, 1], so that no length becomes zero."""
-    return 1 - rng.random(n)
-
-
-def cut_gaps(below: Floats, above: Floats, fractions: Floats) -> None:
-    """Cut each side once, in place. With uniform `fractions` the cut is uniform on the side.
-
-    Lay the two gaps end to end, each starting from the point. The cut shortens the one it lands
-    in. Only lengths appear, so their relative accuracy is the same at every scale.
-    """
-    position = fractions * (below + above)
-    past_below = position - below
-    np.minimum(below, position, out=below)
-    above[:] = np.where(past_below > 0, past_below, above)
-
-
-class CutOrder:
-    """Sides sorted by their number of cuts, so that each round works on a leading slice."""
-
-    def __init__(self, cuts: Integers) -> None:
-        self._shape = cuts.shape
-        # NumPy sorts 16-bit keys by radix; no depth comes near 2**15.
-        self._order = np.argsort(-cuts.ravel().astype(np.int16), kind="stable")
-        self._still_cut = cuts.size - np.cumsum(np.bincount(cuts.ravel()))[:-1]
-
-    def rounds(self) -> Iterator[int]:
-        """Yield the number of sides that get a first cut, a second, and so on."""
-        return iter(self._still_cut.tolist())
-
-    def arrange(self, values: Floats) -> Floats:
-        """Return a flat, sorted copy."""
-        return values.ravel()[self._order]
-
-    def restore(self, arranged: Floats) -> Floats:
-        """Undo `arrange`."""
-        values = np.empty_like(arranged)
-        values[self._order] = arranged
-        return values.reshape(self._shape)
+def _stacked(cells: Iterable[tuple[np.ndarray, ...]]) -> CellSample:
+    return _GrownSample(*map(np.array, zip(*cells, strict=True)))

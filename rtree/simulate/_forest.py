@@ -1,74 +1,94 @@
-"""The excess risk of a forest, or a tree, grown whole and fitted to real samples."""
+"""The loss of a forest, or a tree, grown whole and fitted to real samples."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from rtree._arguments import Floats, Integers
 from rtree._memory import require_memory
-from rtree.partition._compile import kernel
-from rtree.partition._kernels import grow, locate
+from rtree.partition import BYTES_PER_CUT, GROWING_BYTES_PER_CUT, Partition, Tally
 from rtree.problems import Problem
-from rtree.problems._arguments import Floats, Integers
-from rtree.simulate._votes import pointwise_excess
+from rtree.simulate._growth import Growth
+from rtree.simulate._losses import Loss
+from rtree.simulate._shifted_grid import pool_pieces, shifted_grid
+from rtree.simulate._voting import class_shares
 
-# A step is one point walked down a tree, or one cut. Compiled code cannot be interrupted,
-# so it is given about this many steps, a few hundredths of a second, at a time.
+# A step is one point walked down a tree, or one cut. A block of repeats has about this many, so
+# that an interrupted run ends soon. The blocks fix the random streams: do not change their size.
 _STEPS_AT_ONCE = 2**20
 _STEPS_OF_OVERHEAD = 2000  # of Python, for each repeat
-_BYTES_PER_CUT = 76
+_STEPS_PER_PYTHON_CUT = 100
+_CELLS_AT_ONCE = 2**20
+_CELLS_OF_OVERHEAD = 30  # the Python objects of a tree, in cells of the same weight
 
 
 @dataclass(frozen=True)
 class FittedForest:
-    """Independent draws of a forest's excess risk, each on fresh data, trees and test points."""
+    """Independent draws of a forest's mean loss, each on fresh data, trees and test points."""
 
     problem: Problem
     n_train: int
-    n_cuts: int
+    growth: Growth
     n_trees: int
     n_test: int
+    voting: str
+    loss: Loss
 
     def __post_init__(self) -> None:
-        per_point = 8 * (2 * self.problem.dim + 5)
+        n_classes = self.problem.n_classes
+        per_point = 8 * (2 * self.problem.dim + 3 * n_classes)
+        per_cut = GROWING_BYTES_PER_CUT + self._trees_at_once * (BYTES_PER_CUT + 16 * n_classes)
         require_memory(
-            per_point * (self.n_train + self.n_test) + _BYTES_PER_CUT * self.n_cuts,
-            f"A fit to real data with n_train={self.n_train:.3g}, n_cuts={self.n_cuts:.3g} "
+            per_point * (self.n_train + self.n_test) + per_cut * self._n_cuts,
+            f"A fit to real data with n_train={self.n_train:.3g}, {self.growth} "
             f"and n_test={self.n_test:.3g}",
         )
 
     @property
     def repeats_per_block(self) -> int:
-        return max(1, _STEPS_AT_ONCE // (self.n_trees * self._steps_per_tree + _STEPS_OF_OVERHEAD))
+        in_python = callable(self.growth.rule) or self.growth.n_bins is not None
+        growing = self._n_cuts * (_STEPS_PER_PYTHON_CUT if in_python else 1)
+        steps = self.n_trees * (self.n_train + self.n_test + growing) + _STEPS_OF_OVERHEAD
+        return max(1, _STEPS_AT_ONCE // steps)
 
     @property
-    def _steps_per_tree(self) -> int:
-        return self.n_train + self.n_test + self.n_cuts
+    def _n_cuts(self) -> int:
+        return self.growth.mean_cuts(self.problem.dim)
+
+    @property
+    def _trees_at_once(self) -> int:
+        """A plain mean can be taken a group at a time; one in which trees abstain cannot."""
+        group = max(1, _CELLS_AT_ONCE // (self._n_cuts + _CELLS_OF_OVERHEAD))
+        return self.n_trees if self.voting == "soft" else min(group, self.n_trees)
 
     def __call__(self, size: int, rng: np.random.Generator) -> tuple[Floats]:
         return (np.array([self._repeat(rng) for _ in range(size)]),)
 
     def _repeat(self, rng: np.random.Generator) -> float:
-        X = self.problem._points(self.n_train + self.n_test, rng)
-        eta = self.problem._eta(X)
-        labels = rng.random(self.n_train) < eta[: self.n_train]
-        votes = np.zeros(self.n_test, dtype=np.int64)
-        group = max(1, _STEPS_AT_ONCE // self._steps_per_tree)
+        points = self.problem._points(self.n_train + self.n_test, rng)
+        eta = self.problem._eta(points)
+        X, new = points[: self.n_train], points[self.n_train :]
+        y = self.problem._labels(eta[: self.n_train], rng)
+        total, group = np.zeros((self.n_test, self.problem.n_classes)), self._trees_at_once
         for done in range(0, self.n_trees, group):
-            draws = rng.random((min(group, self.n_trees - done), self.n_cuts, 3))
-            _add_votes(draws, X, labels, votes)
-        return float(pointwise_excess(eta[self.n_train :], 2 * votes > self.n_trees).mean())
+            size = min(group, self.n_trees - done)
+            part = size * class_shares(self._fit(size, X, y, rng), new, self.voting)
+            total += np.rint(part) if self.voting == "hard" else part  # a tie must stay a tie
+        return float(self.loss(eta[self.n_train :], total / self.n_trees).mean())
 
-
-@kernel
-def _add_votes(draws: Floats, X: Floats, labels: np.ndarray, votes: Integers) -> None:
-    """Grow a tree from each draws[t], fit it to the labelled rows of X, and poll it on the rest."""
-    n_train = len(labels)
-    low, high = np.zeros(X.shape[1]), np.ones(X.shape[1])
-    cells = np.empty(len(X), np.uint32)
-    for t in range(len(draws)):
-        locate(grow(draws[t], low, high), X, cells)
-        lead = np.zeros(draws.shape[1] + 1, np.int64)
-        for i in range(n_train):
-            lead[cells[i]] += 2 * labels[i] - 1
-        for i in range(len(votes)):
-            votes[i] += lead[cells[n_train + i]] > 0
+    def _fit(self, n_trees: int, X: Floats, y: Integers, rng: np.random.Generator) -> Tally:
+        growth, dim = self.growth, self.problem.dim
+        trees = [
+            shifted_grid(growth.n_bins, dim, rng)
+            if growth.n_bins
+            else Partition(growth.n_cuts, dim, rule=growth.rule, lifetime=growth.lifetime, seed=rng)
+            for _ in range(n_trees)
+        ]
+        tally = Tally(trees, self.problem.n_classes, n_jobs=1, check_input=False).add(X, y)
+        if growth.n_bins:
+            # Where every tree abstains the whole sample answers, so no row may count twice.
+            tally.totals = [
+                pool_pieces(grid, totals, divide=self.voting == "soft")
+                for grid, totals in zip(trees, tally.totals, strict=True)
+            ]
+        return tally

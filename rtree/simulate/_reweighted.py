@@ -20,17 +20,13 @@ from functools import cached_property
 import numpy as np
 from scipy.special import gamma, poch
 
+from rtree._arguments import Floats, Integers
 from rtree.problems import Problem
-from rtree.problems._arguments import Floats, Integers
 from rtree.simulate._binomial import binomial
-from rtree.simulate._cells import (
-    MAX_CUTS,
-    CutOrder,
-    cells_of,
-    positive_uniforms,
-    spread_over_axes,
-)
-from rtree.simulate._votes import pointwise_excess
+from rtree.simulate._cells import cells_of
+from rtree.simulate._gaps import CutOrder, positive_uniforms, spread_over_axes
+from rtree.simulate._growth import MAX_CUTS, Growth
+from rtree.simulate._losses import pointwise_excess
 
 _POWERS = np.linspace(0, 0.5, 11).tolist()
 _NEVER = float(MAX_CUTS) ** -2  # a rate at which the next cut comes after any n_cuts
@@ -62,7 +58,7 @@ class ReweightedTree:
         return depth_pgf(self._ramp_tilt, self.n_cuts) / 4 if self.problem._is_ramp else 1.0
 
     def _plain_bias(self, size: int, rng: np.random.Generator) -> Floats:
-        cells = cells_of(self.problem._points(size, rng), self.n_cuts, rng)
+        cells = cells_of(self.problem._points(size, rng), Growth("uniform", self.n_cuts), rng)
         eta_bar = self.problem._cell_mean(cells.x - cells.gap_below, cells.sides)
         return pointwise_excess(self.problem._eta(cells.x), eta_bar > 0.5)
 

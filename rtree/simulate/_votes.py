@@ -5,12 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from rtree._arguments import Floats, Integers, Seed, whole_number
 from rtree._memory import require_memory
 from rtree.problems import Problem
-from rtree.problems._arguments import Floats, Integers, Seed, whole_number
 from rtree.simulate._binomial import binomial
-from rtree.simulate._blocks import rows_per_block, run_blocks
-from rtree.simulate._cells import MAX_CUTS, cells_of
+from rtree.simulate._blocks import run_blocks
+from rtree.simulate._cells import cells_of, cells_per_block
+from rtree.simulate._growth import Growth, Rule, checked_growth
+from rtree.simulate._losses import pointwise_excess
 
 MAX_TRAIN = 10**18
 
@@ -51,6 +53,11 @@ class VoteSample:
         return np.where(self.voters > 0, self.positives / np.maximum(self.voters, 1), 0.5)
 
     @property
+    def eta_plus(self) -> Floats:
+        """That share after half a vote for each label: (positives + 1/2) / (voters + 1)."""
+        return (self.positives + 0.5) / (self.voters + 1)
+
+    @property
     def prediction(self) -> Integers:
         """The tree's label: 1 if strictly more than half of the voters say 1, else 0."""
         return (2 * self.positives > self.voters).astype(np.int64)
@@ -68,8 +75,10 @@ def sample_votes(
     problem: Problem,
     *,
     n_train: int,
-    n_cuts: int,
+    n_cuts: int | None = None,
     n_samples: int,
+    rule: Rule = "uniform",
+    lifetime: float | None = None,
     seed: Seed = None,
     n_jobs: int | None = None,
 ) -> VoteSample:
@@ -81,13 +90,15 @@ def sample_votes(
     Parameters
     ----------
     problem : Problem
-        One that knows its cells, as every built-in problem does.
+        One that knows its cells, as the built-in problems with a density and two classes do.
     n_train : int
         The size m of the training set, from 0 to 10**18.
     n_cuts : int
-        The number k of cuts, from 0 to 10**100.
+        The number k of cuts, from 0 to 10**100. Leave it out with a `lifetime`.
     n_samples : int
         The number n of independent draws.
+    rule, lifetime
+        As in `sample_cells`.
     seed : int or numpy.random.Generator, optional
         Makes the draws repeatable.
     n_jobs : int, optional
@@ -108,11 +119,11 @@ def sample_votes(
     """
     require_problem(problem, with_cells=True)
     n_train = whole_number("n_train", n_train, 0, MAX_TRAIN)
-    n_cuts = whole_number("n_cuts", n_cuts, 0, MAX_CUTS)
+    growth = checked_growth(rule, n_cuts, lifetime, with_cells=True)
     n_samples = whole_number("n_samples", n_samples, 1)
     require_memory(64 * n_samples, "Drawing n_samples votes")
-    draw = partial(_draw_block, problem, n_train, n_cuts)
-    block_size = rows_per_block(problem.dim)
+    draw = partial(draw_votes, problem, n_train, growth)
+    block_size = cells_per_block(growth, problem.dim)
     return VoteSample(
         *run_blocks(draw, n_samples, block_size, seed=seed, n_jobs=n_jobs, description="votes")
     )
@@ -127,19 +138,15 @@ def require_problem(problem: Problem, *, with_cells: bool) -> None:
     if with_cells and not problem.knows_cells:
         raise ValueError(
             f"problem {problem!r} does not know the mass and mean of a cell, so it needs real "
-            'data: use excess_risk(..., method="data")'
+            'data: use excess_risk or squared_error with method="data"'
         )
 
 
-def pointwise_excess(eta: Floats, prediction: np.ndarray) -> Floats:
-    """Return what predicting `prediction` costs at each point, beyond the Bayes rule's loss."""
-    return np.abs(2 * eta - 1) * (prediction != (eta > 0.5))
-
-
-def _draw_block(
-    problem: Problem, n_train: int, n_cuts: int, size: int, rng: np.random.Generator
+def draw_votes(
+    problem: Problem, n_train: int, growth: Growth, size: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, ...]:
-    cells = cells_of(problem._points(size, rng), n_cuts, rng)
+    """Draw the fields of a `VoteSample`."""
+    cells = cells_of(problem._points(size, rng), growth, rng)
     low = cells.x - cells.gap_below
     eta_bar = np.clip(problem._cell_mean(low, cells.sides), 0, 1)
     voters = binomial(n_train, problem._cell_mass(low, cells.sides), rng)

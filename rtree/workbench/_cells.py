@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rtree.problems._arguments import Seed, generator, whole_number
+from rtree._arguments import Seed, generator, whole_number
 from rtree.workbench._checks import (
     check_fits,
     check_rule,

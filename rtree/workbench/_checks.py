@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rtree.problems._arguments import in_unit_cube, whole_number
+from rtree._arguments import in_unit_cube, whole_number
 
 MAX_CUTS = 10**5
 MAX_NUMBERS = 10**7  # in any one array

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from rtree._arguments import checked_alpha
 from rtree.partition import Partition
 from rtree.problems import Problem
-from rtree.problems._arguments import Seed, generator, whole_number
+from rtree._arguments import Seed, generator, whole_number
 from rtree.simulate import Estimate
 from rtree.simulate._intervals import normal_margin
 from rtree.workbench._checks import check_fits, check_rule, checked_shape

@@ -96,3 +96,62 @@ def first(X):
 def test_bad_arguments_are_named(call, message):
     with pytest.raises((ValueError, TypeError, MemoryError), match=message):
         call()
+
+
+def thirds(X):
+    return np.column_stack([X[:, 0] / 2, X[:, 0] / 2, 1 - X[:, 0]])
+
+
+THREE_ATOMS = ([0, 0.31, 0.62], [0.3, 0.2, 0.5], [[0.52, 0.48, 0], [0, 0.5, 0.5], [0, 0, 1]])
+
+
+@pytest.mark.parametrize(
+    ("problem", "bayes_risk", "shares"),
+    [
+        (problems.ramp(2, n_classes=4), 1 / 4, [1 / 6, 1 / 3, 1 / 3, 1 / 6]),
+        (problems.atoms(*THREE_ATOMS), 0.244, [0.156, 0.244, 0.6]),
+        (problems.atoms([[1, 0], [0, 1]], [0.25, 0.75], [0.4, 0.8]), 0.25, [0.3, 0.7]),
+        (problems.atoms([1, 0], [0.25, 0.75], [[0.6, 0.4], [0.2, 0.8]]), 0.25, [0.3, 0.7]),
+        (problems.custom(thirds, 1, n_classes=3), 5 / 12, [1 / 4, 1 / 4, 1 / 2]),
+        (
+            problems.with_irrelevant_features(problems.ramp(1, n_classes=3), 2),
+            1 / 4,
+            [1 / 4, 1 / 2, 1 / 4],
+        ),
+    ],
+    ids=str,
+)
+def test_classes_and_atoms_have_their_shares_and_bayes_risk(problem, bayes_risk, shares):
+    assert abs(problem.bayes_risk - bayes_risk) < problem.bayes_risk_error + 1e-15 < 1e-3
+    X, y = problem.sample(200_000, seed=4)
+    assert bayes_risk in probability(problem.bayes_rule(X) != y)
+    assert problem.n_classes == len(shares)
+    assert all(share in probability(y == label) for label, share in enumerate(shares))
+
+
+def test_atoms_keep_their_own_copy_and_know_zero_of_either_sign():
+    eta = np.array([0.1, 0.9])
+    problem = problems.atoms([1, 0], [0.5, 0.5], eta)
+    eta[:] = 0
+    assert problem.eta([[-0.0], [1]]).tolist() == [0.9, 0.1]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: problems.ramp(1, n_classes=1), "n_classes must be at least 2"),
+        (lambda: problems.custom(thirds, 1), "n_classes=2, eta must return one probability"),
+        (lambda: problems.custom(first, 1, n_classes=3), "3 probabilities per row"),
+        (lambda: problems.custom(lambda X: thirds(X) / 2, 1, n_classes=3), "add up to 1"),
+        (lambda: problems.atoms([], [], []), "points must have shape"),
+        (lambda: problems.atoms([0, 0], [0.5, 0.5], [0, 1]), "distinct"),
+        (lambda: problems.atoms([0, 1], [1], [0, 1]), "chances must have shape"),
+        (lambda: problems.atoms([0, 1], [0.5, 0.6], [0, 1]), "chances .* add up to 1"),
+        (lambda: problems.atoms([0, 1], [0.5, 0.5], [0, 2]), r"eta .* in \[0, 1\]"),
+        (lambda: problems.atoms([0, 1], [0.5, 0.5], [[1], [1]]), "eta must have shape"),
+        (lambda: problems.atoms(*THREE_ATOMS).eta([[0.9]]), "only the problem's points"),
+    ],
+)
+def test_bad_classes_and_atoms_are_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
