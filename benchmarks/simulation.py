@@ -10,10 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from rtree.problems import Problem, checkerboard, ramp
-from rtree.simulate import excess_risk, mean, sample_cells
-from rtree.simulate._forest import FittedForest
-from rtree.simulate._risk import normal_ends, suits_normal_interval
+from rtree.problems import Problem, checkerboard, ramp, wave
+from rtree.simulate import (
+    excess_risk,
+    mean,
+    normal_ends,
+    sample_cells,
+    squared_error,
+    suits_normal_interval,
+)
 
 TRIALS = 50_000
 ALPHAS = (1e-3, 1e-8)
@@ -43,6 +48,10 @@ def speed() -> None:
     for exponent in (18, 100):
         _, seconds = timed(partial(sample_cells, 10**exponent, 2, 100_000, seed=0))
         row(f"100,000 cells, k = 1e{exponent}, d = 2", "", f"{seconds:.2f}")
+    _, seconds = timed(
+        partial(sample_cells, None, 2, 100_000, rule="mondrian", lifetime=1e9, seed=0)
+    )
+    row("100,000 Mondrian cells, lifetime 1e9, d = 2", "", f"{seconds:.2f}")
     for dim in (1, 2, 5):
         k = int(1e18 ** (3 * dim / (3 * dim + 2)))
         run = partial(excess_risk, ramp(dim), n_train=10**18, n_cuts=k, n_repeats=200, seed=0)
@@ -59,6 +68,13 @@ def speed() -> None:
         ),
     ]:
         estimate, seconds = timed(partial(small, **settings))
+        row(label, estimate, f"{seconds:.2f}")
+    grids = partial(
+        squared_error, wave(1), n_train=10**5, rule="shifted_grid", n_bins=16, n_repeats=100, seed=0
+    )
+    for n_trees in (1, 100):
+        estimate, seconds = timed(partial(grids, n_trees=n_trees))
+        label = f"Squared error on `wave(1)`, {n_trees} x 16 shifted bins, m = 1e5, 100 repeats"
         row(label, estimate, f"{seconds:.2f}")
 
 
@@ -101,7 +117,17 @@ def coverage() -> None:
         ("1 tree on data, ramp, d = 1", ramp(1), 1),
     ]
     for label, problem, n_trees in settings:
-        (pool,) = FittedForest(problem, 1000, 100, n_trees, 1000)(10_000, rng)
+        repeat = partial(
+            excess_risk,
+            problem,
+            n_train=1000,
+            n_cuts=100,
+            n_trees=n_trees,
+            n_repeats=1,
+            method="data",
+            seed=rng,
+        )
+        pool = np.array([repeat().mean for _ in range(10_000)])
         for n_repeats in (20, 100):
             row(f"{label}, {n_repeats} repeats", *misses_of_forest(pool, n_repeats, rng))
 

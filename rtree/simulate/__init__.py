@@ -9,8 +9,11 @@ from rtree.simulate._cells import CellSample, sample_cells
 from rtree.simulate._cells import cells_of_rule as cells_of_rule
 from rtree.simulate._estimate import Estimate
 from rtree.simulate._intervals import mean, probability, variance
+from rtree.simulate._intervals import normal_margin as normal_margin
 from rtree.simulate._losses import excess_loss as excess_loss
 from rtree.simulate._risk import excess_risk, squared_error
+from rtree.simulate._risk import normal_ends as normal_ends
+from rtree.simulate._risk import suits_normal_interval as suits_normal_interval
 from rtree.simulate._votes import VoteSample, sample_votes
 from rtree.simulate._voting import checked_voting as checked_voting
 from rtree.simulate._voting import class_shares as class_shares

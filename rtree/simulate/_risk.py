@@ -230,9 +230,7 @@ def _choose_method(method: str, problem: Problem, growth: Growth, n_trees: int, 
     if method == "cells" and n_trees > 1:
         raise ValueError('method="cells" needs n_trees=1: the trees of a forest share their data')
     if method == "cells" and voting == "soft":
-        raise ValueError(
-            'method="cells" cannot take voting="soft", which needs the whole sample'
-        )
+        raise ValueError('method="cells" cannot take voting="soft", which needs the whole sample')
     if method == "auto":
         one_cell = n_trees == 1 and voting != "soft" and growth.follows_one_cell
         return "cells" if one_cell and problem.knows_cells else "data"

@@ -1,20 +1,15 @@
 """Sample the cell of one point under any rule."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import repeat
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from rtree._arguments import Seed, generator, whole_number
-from rtree.workbench._checks import (
-    check_fits,
-    check_rule,
-    checked_points,
-    checked_shape,
-)
-from rtree.workbench._tree import Rule, grow_checked
+from rtree._arguments import Floats, Integers, Seed, generator, in_unit_cube, whole_number
+from rtree.partition import Rule
+from rtree.simulate import cells_of_rule
+from rtree.workbench._checks import check_fits, check_rule, checked_shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,18 +24,25 @@ class CellSample:
         Its side lengths.
     """
 
-    depth: NDArray[np.int64]
-    sides: NDArray[np.float64]
+    depth: Integers
+    sides: Floats
+    _log_sides: Floats | None = field(default=None, repr=False)
 
     @property
-    def log_sides(self) -> NDArray[np.float64]:
-        """The natural logarithms of the sides, of shape (n, dim)."""
-        return np.log(self.sides)
+    def log_sides(self) -> Floats:
+        """The natural logarithms of the sides, of shape (n, dim); accurate where those are 0."""
+        return np.log(self.sides) if self._log_sides is None else self._log_sides
 
     @property
-    def diameter(self) -> NDArray[np.float64]:
+    def diameter(self) -> Floats:
         """The length of the cell's diagonal, of shape (n,)."""
-        return np.linalg.norm(self.sides, axis=1)
+        return diameters(self.sides)
+
+
+def diameters(sides: Floats) -> Floats:
+    """The length of each row, scaled by a power of two so that the squares do not underflow."""
+    _, exponents = np.frexp(sides.max(axis=1))
+    return np.ldexp(np.linalg.norm(np.ldexp(sides, -exponents[:, None]), axis=1), exponents)
 
 
 def sample_cells(
@@ -54,8 +56,9 @@ def sample_cells(
 ) -> CellSample:
     """Grow independent trees with a rule, and keep the cell of one point in each.
 
-    This is `rtree.simulate.sample_cells` with a rule in front. A rule may look at every leaf, so
-    whole trees are grown: the rule is called ``n_cuts * n_samples`` times.
+    This is `rtree.simulate.sample_cells` with a rule in front, on one worker and one random
+    stream. A rule may look at every leaf, so whole trees are grown: the rule is called
+    ``n_cuts * n_samples`` times.
 
     Parameters
     ----------
@@ -82,11 +85,8 @@ def sample_cells(
     n_cuts, dim = checked_shape(n_cuts, dim)
     n_samples = whole_number("n_samples", n_samples, 1)
     check_fits("n_samples", n_samples, dim)
-    fixed = None if x is None else checked_points("x", x, dim, ndim=1)
-    rng = generator(seed)
-    depth, sides = np.empty(n_samples, dtype=np.int64), np.empty((n_samples, dim))
-    for i in range(n_samples):
-        tree = grow_checked(rule, n_cuts, dim, rng)
-        leaf = tree._leaf_of((rng.random(dim) if fixed is None else fixed).tolist())
-        depth[i], sides[i] = tree.depth[leaf], tree.sides[leaf]
-    return CellSample(depth, sides)
+    point = None if x is None else in_unit_cube("x", x)
+    if point is not None and point.shape != (dim,):
+        raise ValueError(f"x must have shape ({dim},), got {point.shape}")
+    cells = cells_of_rule(rule, n_cuts, dim, repeat(point, n_samples), generator(seed))
+    return CellSample(cells.depth, cells.sides, cells.log_sides)

@@ -1,11 +1,6 @@
-"""Argument checks that the workbench's functions share."""
+"""The workbench's limits on size, and its demand for a rule written in Python."""
 
-from __future__ import annotations
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
-
-from rtree._arguments import in_unit_cube, whole_number
+from rtree._arguments import whole_number
 
 MAX_CUTS = 10**5
 MAX_NUMBERS = 10**7  # in any one array
@@ -28,11 +23,3 @@ def checked_shape(n_cuts: int, dim: int) -> tuple[int, int]:
 def check_rule(rule: object, name: str = "rule") -> None:
     if not callable(rule):
         raise TypeError(f"{name} must be a function rule(tree, rng), got {rule!r}")
-
-
-def checked_points(name: str, points: ArrayLike, dim: int, ndim: int) -> NDArray[np.float64]:
-    array = in_unit_cube(name, points)
-    if array.ndim != ndim or array.shape[-1] != dim:
-        expected = f"({dim},)" if ndim == 1 else f"(n, {dim})"
-        raise ValueError(f"{name} must have shape {expected}, got {array.shape}")
-    return array

@@ -4,34 +4,27 @@ from __future__ import annotations
 
 import html
 import math
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rtree._arguments import checked_alpha
-from rtree.partition import Partition
+from rtree._arguments import Floats, Seed, checked_alpha, choice, generator, whole_number
+from rtree.partition import RULES, Partition, Rule, Tally
 from rtree.problems import Problem
-from rtree._arguments import Seed, generator, whole_number
-from rtree.simulate import Estimate
-from rtree.simulate._intervals import normal_margin
-from rtree.workbench._checks import check_fits, check_rule, checked_shape
-from rtree.workbench._tree import Rule, grow_checked
+from rtree.simulate import Estimate, checked_voting, class_shares, excess_loss, normal_margin
+from rtree.workbench._cells import diameters
+from rtree.workbench._checks import MAX_NUMBERS, check_fits, check_rule, checked_shape
 
 _BOOK = "book's tree"
 _TEST_POINTS = 1000
 _LEAST_REPEATS = 30
 
-_Floats: TypeAlias = NDArray[np.float64]
-# A partition, reduced to what is measured: each cell's sides, and a map from points to cells.
-_Cells: TypeAlias = tuple[_Floats, Callable[[_Floats], NDArray[np.intp]]]
-_Grower: TypeAlias = Callable[[int, int, np.random.Generator], _Cells]
-
 
 class Measures(NamedTuple):
     """What one rule does, on average over the tree, the training data and a new point X.
+
+    For a forest, the first three are still those of one of its trees.
 
     Attributes
     ----------
@@ -42,7 +35,7 @@ class Measures(NamedTuple):
     empty : Estimate
         The chance that it holds none. A mean of voters can be large while this is too.
     excess_risk : Estimate
-        The risk of the majority vote, less the Bayes risk. Ties and empty cells predict 0.
+        The risk of the tree's or the forest's vote, less the Bayes risk. Ties and empty cells predict 0.
     """
 
     diameter: Estimate
@@ -88,28 +81,35 @@ class Comparison(Mapping[str, Measures]):
 
 
 def compare(
-    rules: Mapping[str, Rule],
+    rules: Mapping[str, Rule | str],
     problem: Problem,
     *,
     n_train: int,
     n_cuts: int,
+    n_trees: int = 1,
+    voting: Literal["hard", "soft", "half"] = "hard",
     n_repeats: int = 200,
     alpha: float = 0.01,
     seed: Seed = None,
 ) -> Comparison:
     """Measure splitting rules on one problem, beside the book's tree.
 
-    Each repeat draws a training set and 1,000 new points, which all the rules share, and grows one
-    tree with each rule. The book's tree is `rtree.partition.Partition`. A rule's figures do not
-    depend on which other rules are listed.
+    Each repeat draws a training set and 1,000 new points, which all the rules share, and grows
+    `n_trees` trees with each rule. A rule's figures do not depend on which other rules are listed.
 
     Parameters
     ----------
-    rules : mapping from str to callable
-        Each rule under the name of its row. See `grow`.
+    rules : mapping from str to callable or str
+        Each rule under the name of its row. See `grow`. The names "uniform", "midpoint" and
+        "mondrian" stand for the compiled rules of `rtree.partition.Partition`.
     problem : rtree.problems.Problem
     n_train, n_cuts : int
         The size of the training set, and the cuts in a tree.
+    n_trees : int, default 1
+        With more, every row is a forest of that rule's trees. Calls with the same seed share
+        their data, whatever `n_trees` is.
+    voting : {"hard", "soft", "half"}, default "hard"
+        As in `rtree.simulate.excess_risk`.
     n_repeats : int, default 200
         At least 30.
     alpha : float, default 0.01
@@ -131,59 +131,55 @@ def compare(
     >>> list(table), table["grid"].diameter.mean
     (["book's tree", 'grid'], 0.125)
     """
-    growers = _growers(rules)
+    rules = _checked_rules(rules)
     if not isinstance(problem, Problem):
         raise TypeError(f"problem must be an rtree.problems.Problem, got {problem!r}")
     n_cuts, dim = checked_shape(n_cuts, problem.dim)
     n_train = whole_number("n_train", n_train, 1)
     check_fits("n_train", n_train, dim)
+    n_trees = whole_number("n_trees", n_trees, 1, MAX_NUMBERS // max(n_cuts + 1, _TEST_POINTS))
+    voting = checked_voting(voting)
     n_repeats = whole_number("n_repeats", n_repeats, _LEAST_REPEATS, 10**5)
     alpha = checked_alpha(alpha)
 
-    values = np.empty((len(growers), len(Measures._fields), n_repeats))
+    values = np.empty((len(rules), len(Measures._fields), n_repeats))
     for repeat, seeds in enumerate(generator(seed).integers(2**63, size=(n_repeats, 3)).tolist()):
         X, y = problem.sample(n_train, seed=seeds[0])
         new, _ = problem.sample(_TEST_POINTS, seed=seeds[1])
         eta = problem.eta(new)
-        for row, grower in enumerate(growers.values()):
-            cells = grower(n_cuts, dim, generator(seeds[2]))
-            values[row, :, repeat] = _measure(cells, X, y, new, eta)
+        for row, rule in enumerate(rules.values()):
+            rng = generator(seeds[2])
+            trees = [Partition(n_cuts, dim, rule=rule, seed=rng) for _ in range(n_trees)]
+            tally = Tally(trees, problem.n_classes, n_jobs=1).add(X, y)
+            excess = excess_loss(eta, class_shares(tally, new, voting))
+            values[row, :, repeat] = np.mean([*_measure_cells(trees, tally, new), excess], axis=1)
     rows = (Measures(*(_estimate(column, alpha) for column in row)) for row in values)
-    return Comparison(dict(zip(growers, rows, strict=True)))
+    return Comparison(dict(zip(rules, rows, strict=True)))
 
 
-def _growers(rules: Mapping[str, Rule]) -> dict[str, _Grower]:
+def _checked_rules(rules: Mapping[str, Rule | str]) -> dict[str, Rule | str]:
     if not isinstance(rules, Mapping) or not all(isinstance(name, str) for name in rules):
         raise TypeError(f'rules must map names to rules, as in {{"mine": rule}}, got {rules!r}')
     if _BOOK in rules:
         raise ValueError(f'rules must not use the name "{_BOOK}": that row is always there')
     for name, rule in rules.items():
-        check_rule(rule, f"rules[{name!r}]")
-    return {_BOOK: _book_cells} | {name: partial(_rule_cells, rule) for name, rule in rules.items()}
+        if isinstance(rule, str):
+            choice(f"rules[{name!r}]", rule, RULES)
+        else:
+            check_rule(rule, f"rules[{name!r}]")
+    return {_BOOK: "uniform", **rules}
 
 
-def _book_cells(n_cuts: int, dim: int, rng: np.random.Generator) -> _Cells:
-    partition = Partition(n_cuts, dim, seed=rng)
-    low, high = partition.corners()
-    return high - low, partition.locate
+def _measure_cells(trees: list[Partition], tally: Tally, new: Floats) -> Floats:
+    """The diameter, the voters and the emptiness of each point's cell, averaged over the trees."""
+    total = np.zeros((3, len(new)))
+    for tree, counts, home in zip(trees, tally.totals, tally.locate(new).T, strict=True):
+        voters = counts.sum(axis=1)[home]
+        total += [diameters(tree.sides())[home], voters, voters == 0]
+    return total / len(trees)
 
 
-def _rule_cells(rule: Rule, n_cuts: int, dim: int, rng: np.random.Generator) -> _Cells:
-    tree = grow_checked(rule, n_cuts, dim, rng)
-    return tree.sides, tree.apply
-
-
-def _measure(cells: _Cells, X: _Floats, y: NDArray, new: _Floats, eta: _Floats) -> _Floats:
-    sides, locate = cells
-    trained, home = np.split(locate(np.concatenate([X, new])), [len(X)])
-    voters = np.bincount(trained, minlength=len(sides))[home]
-    positives = np.bincount(trained, weights=y, minlength=len(sides))[home]
-    wrong = (2 * positives > voters) != (eta > 0.5)
-    diameter = np.linalg.norm(sides, axis=1)[home]
-    return np.mean([diameter, voters, voters == 0, abs(2 * eta - 1) * wrong], axis=1)
-
-
-def _estimate(repeats: _Floats, alpha: float) -> Estimate:
+def _estimate(repeats: Floats, alpha: float) -> Estimate:
     centre, margin = float(repeats.mean()), normal_margin(repeats, alpha)
     return Estimate(centre, max(0.0, centre - margin), centre + margin, alpha, rigorous=False)
 

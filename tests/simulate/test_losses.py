@@ -158,3 +158,19 @@ def test_rare_cells_give_no_false_confidence():
 def test_bad_arguments_are_named(measure, changes, message):
     with pytest.raises((ValueError, MemoryError), match=message):
         measure(ramp(4), n_train=9, n_repeats=2, **changes)
+
+
+def test_shifted_grids_fall_back_on_the_samples_own_shares():
+    # The atoms are half a turn apart, so they never share one of two bins.
+    problem = problems.atoms([0.01, 0.51], [0.5, 0.5], [0, 1])
+    size = {"n_train": 2, "n_bins": 2, "n_repeats": 1500, "n_test": 50, "seed": 8}
+    assert pins(squared_error(problem, rule="shifted_grid", voting="soft", **size), 1 / 4, 0.4)
+
+
+@pytest.mark.parametrize("voting", ["hard", "half"])
+def test_trees_taken_a_few_at_a_time_give_the_same_forest(monkeypatch, voting):
+    size = {"n_train": 20, "n_cuts": 10, "n_trees": 10, "n_repeats": 30, "voting": voting}
+    runs = [partial(each, ramp(2), seed=9, **size) for each in (excess_risk, squared_error)]
+    at_once = [run().mean for run in runs]
+    monkeypatch.setattr("rtree.simulate._forest._CELLS_AT_ONCE", 120)
+    assert [run().mean for run in runs] == pytest.approx(at_once, rel=1e-12)

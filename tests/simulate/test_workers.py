@@ -5,19 +5,30 @@ import sys
 import joblib
 import pytest
 
-from rtree.problems import custom, ramp
-from rtree.simulate import excess_risk, sample_cells, sample_votes
+from rtree.problems import custom, ramp, wave
+from rtree.simulate import excess_risk, sample_cells, sample_votes, squared_error
 
 
 def study(n_jobs=None):
     """Every kind of run, each long enough to fill several blocks."""
     run = {"seed": 0, "n_jobs": n_jobs}
     sizes = {"n_train": 5000, "n_cuts": 30}
+    forest = {"n_train": 50_000, "n_trees": 3, "n_repeats": 20}
+
+    def first_leaf(tree, rng):
+        return 0, 0, rng.random()
+
     return [
         sample_cells(100, 2, 40_000, **run).sides.tobytes(),
         sample_votes(ramp(2), n_samples=40_000, **sizes, **run).positives.tobytes(),
         excess_risk(ramp(2), n_repeats=160, **sizes, **run),
         excess_risk(custom(lambda X: X[:, 0], 2), n_trees=9, n_repeats=60, **sizes, **run),
+        sample_cells(None, 2, 40_000, rule="mondrian", lifetime=50, **run).sides.tobytes(),
+        sample_cells(20, 2, 700, rule=first_leaf, **run).log_sides.tobytes(),
+        squared_error(ramp(2), rule="midpoint", n_repeats=160, **sizes, **run),
+        squared_error(wave(1), rule="shifted_grid", n_bins=4, **forest, **run),
+        squared_error(ramp(2), rule=first_leaf, n_cuts=4, voting="soft", **forest, **run),
+        excess_risk(ramp(2, n_classes=3), rule="mondrian", lifetime=4, **forest, **run),
     ]
 
 

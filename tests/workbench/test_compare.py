@@ -44,6 +44,29 @@ def test_the_first_row_is_the_books_tree(table):
     assert 0 in table[BOOK].excess_risk - simulate.mean(votes.excess, within=(0, 1))
 
 
+@pytest.mark.parametrize(("n_trees", "lost"), [(1, 3 / 4), (2, 15 / 16), (3, 27 / 32)])
+def test_forests_against_an_exact_example(n_trees, lost):
+    # A tree is wrong at 0 when its cut, beyond 1/4, leaves both atoms together. Ties say 0.
+    problem = problems.atoms([0, 0.25], [0.25, 0.75], [1, 0])
+    size = {"n_train": 200, "n_cuts": 1, "n_trees": n_trees, "n_repeats": 1500}
+    table = compare({"mine": by_volume}, problem, **size, alpha=1e-6, seed=1)
+    for row in table.values():
+        assert pins(row.excess_risk, lost / 4, share=0.16)
+        assert pins(row.voters, 200 * (3 / 4 + 1 / 4 * (1 / 16 + 9 / 16)))
+
+
+@pytest.mark.parametrize(
+    ("voting", "empty_cells_err"), [("hard", True), ("half", True), ("soft", False)]
+)
+def test_the_ways_of_voting_with_three_classes(voting, empty_cells_err):
+    # Every label is 2. Half of the time a tree's cell misses the one training point.
+    problem = problems.atoms([0, 1], [0.5, 0.5], [[0, 0, 1]] * 2)
+    size = {"n_train": 1, "n_cuts": 1, "n_trees": 2, "n_repeats": 100}
+    row = compare({"halves": "midpoint"}, problem, **size, voting=voting, seed=2)["halves"]
+    assert row.excess_risk.mean == pytest.approx(row.empty.mean if empty_cells_err else 0)
+    assert row.empty.mean == pytest.approx(0.5, abs=0.01)
+
+
 def test_new_points_follow_the_problem():
     table = compare({"grid": regular_grid}, problems.skewed_ramp(1), n_train=80, n_cuts=1, seed=0)
     assert pins(table["grid"].voters, 80 * (1 / 16 + 9 / 16))
@@ -76,6 +99,10 @@ def test_an_impossible_cut_is_reported():
         ("n_train", 0),
         ("n_train", 10**12),
         ("n_cuts", -1),
+        ("rules", {"a": "median"}),
+        ("n_trees", 0),
+        ("n_trees", 10**9),
+        ("voting", "mean"),
         ("n_repeats", 5),
         ("alpha", 0),
     ],
