@@ -35,7 +35,7 @@ class Measures(NamedTuple):
     empty : Estimate
         The chance that it holds none. A mean of voters can be large while this is too.
     excess_risk : Estimate
-        The risk of the tree's or the forest's vote, less the Bayes risk. Ties and empty cells predict 0.
+        The risk of the vote, less the Bayes risk. Ties and empty cells predict 0.
     """
 
     diameter: Estimate
@@ -138,7 +138,7 @@ def compare(
     n_train = whole_number("n_train", n_train, 1)
     check_fits("n_train", n_train, dim)
     n_trees = whole_number("n_trees", n_trees, 1, MAX_NUMBERS // max(n_cuts + 1, _TEST_POINTS))
-    voting = checked_voting(voting)
+    checked_voting(voting)
     n_repeats = whole_number("n_repeats", n_repeats, _LEAST_REPEATS, 10**5)
     alpha = checked_alpha(alpha)
 
@@ -152,7 +152,9 @@ def compare(
             trees = [Partition(n_cuts, dim, rule=rule, seed=rng) for _ in range(n_trees)]
             tally = Tally(trees, problem.n_classes, n_jobs=1).add(X, y)
             excess = excess_loss(eta, class_shares(tally, new, voting))
-            values[row, :, repeat] = np.mean([*_measure_cells(trees, tally, new), excess], axis=1)
+            values[row, :, repeat] = np.mean(
+                [*_measure_cells(trees, rule, tally, new), excess], axis=1
+            )
     rows = (Measures(*(_estimate(column, alpha) for column in row)) for row in values)
     return Comparison(dict(zip(rules, rows, strict=True)))
 
@@ -170,12 +172,14 @@ def _checked_rules(rules: Mapping[str, Rule | str]) -> dict[str, Rule | str]:
     return {_BOOK: "uniform", **rules}
 
 
-def _measure_cells(trees: list[Partition], tally: Tally, new: Floats) -> Floats:
+def _measure_cells(trees: list[Partition], rule: Rule | str, tally: Tally, new: Floats) -> Floats:
     """The diameter, the voters and the emptiness of each point's cell, averaged over the trees."""
     total = np.zeros((3, len(new)))
     for tree, counts, home in zip(trees, tally.totals, tally.locate(new).T, strict=True):
         voters = counts.sum(axis=1)[home]
-        total += [diameters(tree.sides())[home], voters, voters == 0]
+        # The two differ in the last bit, and a seed keeps its figures from release to release.
+        sides = np.subtract(*tree.corners()[::-1]) if rule == "uniform" else tree.sides()
+        total += [diameters(sides)[home], voters, voters == 0]
     return total / len(trees)
 
 

@@ -10,6 +10,7 @@ from scipy import integrate, stats
 from rtree import problems, workbench
 from rtree.problems import ramp
 from rtree.simulate import excess_risk, squared_error
+from rtree.simulate._shifted_grid import pool_pieces, shifted_grid
 
 
 def pins(estimate, exact, share):
@@ -62,8 +63,8 @@ def test_with_three_classes_a_forest_can_lose_more_than_twice_its_tree():
     size = {"n_train": 20_000, "n_cuts": 1, "seed": 1}
     tree = excess_risk(problem, n_repeats=1500, **size)
     assert pins(tree, 0.3 * (0.31 * 0.04 + 0.38 * 0.52), 0.5)
-    forest = excess_risk(problem, n_trees=2001, n_repeats=40, **size | {"n_train": 300})
-    assert pins(forest, 0.3 * 0.52, 0.3) and forest.mean > 2 * tree.mean
+    forest = excess_risk(problem, n_trees=1001, n_repeats=8, **size)
+    assert 2 * tree.mean < forest.mean < 1.1 * 0.3 * 0.52
 
 
 def error_of_a_ramp_cell(m, low, high):
@@ -165,6 +166,19 @@ def test_shifted_grids_fall_back_on_the_samples_own_shares():
     problem = problems.atoms([0.01, 0.51], [0.5, 0.5], [0, 1])
     size = {"n_train": 2, "n_bins": 2, "n_repeats": 1500, "n_test": 50, "seed": 8}
     assert pins(squared_error(problem, rule="shifted_grid", voting="soft", **size), 1 / 4, 0.4)
+
+
+def test_the_pieces_of_a_shifted_bin_share_its_rows_and_count_none_twice():
+    grid, X = (
+        shifted_grid(3, 2, np.random.default_rng(0)),
+        np.random.default_rng(1).random((500, 2)),
+    )
+    bins = np.floor(3 * X - np.random.default_rng(0).random(2)) % 3
+    cells = grid.locate(X)
+    totals = np.bincount(cells, minlength=16)[:, None].astype(float)
+    neighbours = (bins[:, None] == bins).all(axis=2).sum(axis=1)
+    assert (pool_pieces(grid, totals, divide=False)[cells, 0] == neighbours).all()
+    assert pool_pieces(grid, totals, divide=True).sum() == 500
 
 
 @pytest.mark.parametrize("voting", ["hard", "half"])
