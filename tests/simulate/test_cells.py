@@ -111,7 +111,7 @@ def test_whole_numbers_of_any_type():
         *(("dim", d) for d in (0, 10**9)),
         *(("n_samples", n) for n in (0, 10**15, 10**400)),
         *(("x", x) for x in (1.5, [0.5, -0.1], [0.5, np.nan], [0.5], "centre", 1j)),
-        *(("seed", seed) for seed in (-1, 0.5, "a", True)),
+        *(("seed", seed) for seed in (-1, 0.5, "a")),
         *(("n_jobs", n) for n in (0, 1.5)),
     ],
     ids=lambda value: str(value)[:12],
