@@ -71,6 +71,9 @@ def seconds(function: Callable[..., object], *args: object, n_jobs: int = 1) -> 
 
 
 def peak_megabytes() -> float:
+    status = Path("/proc/self/status")
+    if status.exists():  # On Linux, ru_maxrss would start from the parent process's peak.
+        return int(status.read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
