@@ -72,8 +72,7 @@ class FittedForest:
         total, group = np.zeros((self.n_test, self.problem.n_classes)), self._trees_at_once
         for done in range(0, self.n_trees, group):
             size = min(group, self.n_trees - done)
-            part = size * class_shares(self._fit(size, X, y, rng), new, self.voting)
-            total += np.rint(part) if self.voting == "hard" else part  # a tie must stay a tie
+            total += size * class_shares(self._fit(size, X, y, rng), new, self.voting)
         return float(self.loss(eta[self.n_train :], total / self.n_trees).mean())
 
     def _fit(self, n_trees: int, X: Floats, y: Integers, rng: np.random.Generator) -> Tally:

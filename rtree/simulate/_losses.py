@@ -11,6 +11,8 @@ from rtree._arguments import Floats
 
 Loss = Callable[[Floats, Floats], Floats]
 
+_ROUNDING = 1e-12  # means over the trees that are this close are a tie
+
 
 def pointwise_excess(eta: Floats, prediction: np.ndarray) -> Floats:
     """Return what predicting `prediction` costs at each point, beyond the Bayes rule's loss."""
@@ -21,7 +23,8 @@ def pointwise_excess(eta: Floats, prediction: np.ndarray) -> Floats:
 
 def excess_loss(eta: Floats, shares: Floats) -> Floats:
     """Return the excess of predicting the class with the greatest share, the first in a tie."""
-    return pointwise_excess(eta, shares.argmax(axis=1))
+    greatest = shares >= shares.max(axis=1, keepdims=True) - _ROUNDING
+    return pointwise_excess(eta, greatest.argmax(axis=1))
 
 
 def squared_loss(eta: Floats, shares: Floats) -> Floats:

@@ -184,7 +184,9 @@ def test_the_pieces_of_a_shifted_bin_share_its_rows_and_count_none_twice():
 @pytest.mark.parametrize("voting", ["hard", "half"])
 def test_trees_taken_a_few_at_a_time_give_the_same_forest(monkeypatch, voting):
     size = {"n_train": 20, "n_cuts": 10, "n_trees": 10, "n_repeats": 30, "voting": voting}
-    runs = [partial(each, ramp(2), seed=9, **size) for each in (excess_risk, squared_error)]
+    runs = [
+        partial(each, ramp(2, n_classes=3), seed=9, **size) for each in (excess_risk, squared_error)
+    ]
     at_once = [run().mean for run in runs]
     monkeypatch.setattr("rtree.simulate._forest._CELLS_AT_ONCE", 120)
     assert [run().mean for run in runs] == pytest.approx(at_once, rel=1e-12)
