@@ -51,7 +51,7 @@ sphinx:
     toc_object_entries_show_parents: hide
     autodoc_default_options:
       members: true
-      exclude-members: set_fit_request, set_score_request
+      exclude-members: set_fit_request, set_partial_fit_request, set_score_request
     autodoc_typehints: none
     autodoc_member_order: bysource
     napoleon_google_docstring: false

@@ -10,6 +10,7 @@ import sympy as sp
 from rtree import (
     PurelyRandomForestClassifier,
     PurelyRandomTreeClassifier,
+    PurelyRandomTreeRegressor,
     bounds,
     laws,
     plot,
@@ -41,13 +42,13 @@ COUNTS = {
     "bounds": ("m", lambda n: bounds.few_voters(1, n, 1), True),
     "voting": ("n_trees", voting.enclose_constant, False),
     "plot": ("ncols", panels, False),
-    "ramp": ("dim", lambda n: repr(problems.ramp(n)), True),
+    "ramp": ("dim", lambda n: problems.ramp(n).dim, True),
     "sample": ("n", lambda n: RAMP.sample(n, seed=0)[0].sum(), True),
     "Partition": ("n_cuts", lambda n: Partition(n, 1, seed=0).locate(X).tolist(), True),
     "sample_cells": ("n_cuts", lambda n: simulate.sample_cells(n, 1, 5, seed=0).sides.sum(), True),
     "excess_risk": (
         "n_train",
-        lambda n: simulate.excess_risk(RAMP, n, 2, n_repeats=1, seed=0),
+        lambda n: simulate.excess_risk(RAMP, n_train=n, n_cuts=2, n_repeats=1, seed=0),
         True,
     ),
     "workbench": (
@@ -56,6 +57,7 @@ COUNTS = {
         False,
     ),
     "tree": ("n_cuts", lambda n: fitted(PurelyRandomTreeClassifier, n_cuts=n), True),
+    "regressor": ("n_cuts", lambda n: fitted(PurelyRandomTreeRegressor, n_cuts=n), True),
     "forest": (
         "n_estimators",
         lambda n: fitted(PurelyRandomForestClassifier, n_estimators=n),
