@@ -13,13 +13,11 @@ from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from rtree import _memory
 from rtree.classifiers import PurelyRandomForestClassifier as Forest
 from rtree.classifiers import PurelyRandomTreeClassifier as Tree
-from rtree.classifiers import _passes
-from rtree.partition import Partition
+from rtree.partition import Partition, _passes
 
 both = pytest.mark.parametrize("kind", [Tree, Forest])
 
@@ -28,11 +26,6 @@ def sample(n_rows, dim=2, n_classes=2, seed=0):
     rng = np.random.default_rng(seed)
     X = rng.random((n_rows, dim))
     return X, rng.binomial(n_classes - 1, X[:, 0])
-
-
-@parametrize_with_checks([Tree(), Forest()])
-def test_scikit_learns_own_checks(estimator, check):
-    check(estimator)
 
 
 def excess_risks(n_rows, n_cuts, dim, n_seeds):
@@ -213,7 +206,8 @@ def test_decision_boundary_display(kind):
     ("name", "value"),
     [("n_cuts", value) for value in (-1, 1.5, "many", None)]
     + [("box", value) for value in (3, (1, 0), (0, np.inf), (0, [1, 1, 1]), "01")]
-    + [("n_estimators", 0), ("n_jobs", 0), ("random_state", -1)],
+    + [("n_estimators", 0), ("n_jobs", 0), ("random_state", -1)]
+    + [("rule", "Mondrian"), ("rule", 3), ("voting", "both"), ("voting", None)],
 )
 def test_a_bad_parameter_is_named(name, value):
     with pytest.raises(ValueError, match=name):

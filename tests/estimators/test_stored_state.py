@@ -5,12 +5,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 
 from rtree.classifiers import PurelyRandomForestClassifier
 from rtree.partition import Partition
 
 # pickle.dumps(fitted()) in format 1. Never rewrite it: a new format gets a file of its own.
 FORMAT_1 = Path(__file__).with_name("forest-format-1.pickle")
+# A dict, in format 1 too: a fitted tree, two unfitted models, a partition, and what they gave.
+OTHERS = Path(__file__).with_name("others-format-1.pickle")
 X = np.random.RandomState(0).random_sample((60, 2))
 
 
@@ -27,11 +30,40 @@ def test_a_format_1_pickle_still_opens_and_its_seed_still_gives_that_forest():
     assert np.array_equal(stored.estimators_[0].cells().counts, fresh.estimators_[0].cells().counts)
 
 
+def test_a_format_1_forest_can_be_cloned_saved_and_taught_more():
+    stored, fresh = pickle.loads(FORMAT_1.read_bytes()), fitted()
+    assert repr(stored) == repr(clone(stored)) == repr(fresh)
+    assert vars(stored.estimators_[0]).keys() == vars(fresh.estimators_[0]).keys()
+    again = pickle.loads(pickle.dumps(stored))
+    for model in (again, fresh):
+        model.partial_fit(X[:9], ["c"] * 9).set_params(voting="soft")
+    assert np.array_equal(again.predict_proba(X), fresh.predict_proba(X))
+
+
+def test_other_format_1_pickles_keep_their_behaviour():
+    stored = pickle.loads(OTHERS.read_bytes())
+    for name in ("tree", "unfitted tree", "unfitted forest"):
+        assert repr(stored[name]) == repr(clone(stored[name])) == stored["reprs"][name]
+        assert stored[name].get_params()["rule"] == "uniform"
+    assert np.array_equal(stored["tree"].predict_proba(X), stored["tree's shares"])
+    assert stored["unfitted forest"].fit(X, X[:, 0] > 0.5).predict([[0.9, 0.5]]).shape == (1,)
+    old, new = pickle.loads(pickle.dumps(stored["partition"])), Partition(9, 2, box=(0, 2), seed=1)
+    assert np.array_equal(old.corners(), new.corners())
+    np.testing.assert_allclose(old.log_sides(), new.log_sides())
+
+
+def test_fractions_that_do_not_match_the_cuts_are_refused():
+    partition = Partition(5, 2)
+    partition._fractions = partition._fractions[:2]
+    with pytest.raises(ValueError, match="corrupt"):
+        partition.sides()
+
+
 @pytest.mark.parametrize("make", [fitted, lambda: fitted().estimators_[0], lambda: Partition(3, 2)])
 def test_another_format_is_refused(make):
     original = make()
-    with pytest.raises(ValueError, match="format 2.*reads format 1"):
-        object.__new__(type(original)).__setstate__(original.__getstate__() | {"format": 2})
+    with pytest.raises(ValueError, match="format 3.*reads up to format [12]"):
+        object.__new__(type(original)).__setstate__(original.__getstate__() | {"format": 3})
 
 
 def with_entry(array, index, value):
@@ -77,11 +109,10 @@ def test_a_damaged_tree_is_refused_when_loaded_and_when_used(name, damage):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        ("_winners", np.full(7, 3, np.uint32)),
-        ("_winners", np.zeros(6, np.uint32)),
-        ("_winners", np.full(7, -1)),
-        ("_counts", np.zeros((7, 2))),
-        ("_counts", np.zeros((1, 3))),
+        ("_totals", np.zeros((7, 2))),
+        ("_totals", np.zeros((1, 3))),
+        ("_totals", np.zeros((7, 3), int)),
+        ("_totals", None),
         ("partition_", Partition(60, 2)),
         ("partition_", Partition(6, 50)),
     ],
