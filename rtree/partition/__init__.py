@@ -27,6 +27,7 @@ from rtree.partition._compile import kernel as kernel
 from rtree.partition._partition import Partition
 from rtree.partition._rules import RULES as RULES
 from rtree.partition._rules import check_rule as check_rule
+from rtree.partition._small_forests import poll_uniform_trees as poll_uniform_trees
 from rtree.partition._tally import Tally
 
 __all__ = ["Partition", "Tally"]

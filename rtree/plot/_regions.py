@@ -95,6 +95,8 @@ def decision_regions(ax: Axes, classifier: Any, problem: Any = None) -> AxesImag
         raise TypeError(f"classifier must have a predict method, got {type(classifier).__name__}")
     if (n_features := getattr(classifier, "n_features_in_", 2)) != 2:
         raise ValueError(f"classifier must be fitted on 2 features to be drawn, not {n_features}")
+    if problem is not None and problem.n_classes != 2:
+        raise ValueError(f"problem must have 2 classes to be drawn, not {problem.n_classes}")
     if problem is not None and problem.dim != 2:
         raise ValueError(f"problem must have 2 dimensions to be drawn, not {problem.dim}")
     centres = (np.arange(_PIXELS) + 0.5) / _PIXELS

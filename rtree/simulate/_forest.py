@@ -6,7 +6,13 @@ import numpy as np
 
 from rtree._arguments import Floats, Integers
 from rtree._memory import require_memory
-from rtree.partition import BYTES_PER_CUT, GROWING_BYTES_PER_CUT, Partition, Tally
+from rtree.partition import (
+    BYTES_PER_CUT,
+    GROWING_BYTES_PER_CUT,
+    Partition,
+    Tally,
+    poll_uniform_trees,
+)
 from rtree.problems import Problem
 from rtree.simulate._growth import Growth
 from rtree.simulate._losses import Loss
@@ -18,6 +24,7 @@ from rtree.simulate._voting import class_shares
 _STEPS_AT_ONCE = 2**20
 _STEPS_OF_OVERHEAD = 2000  # of Python, for each repeat
 _STEPS_PER_PYTHON_CUT = 100
+_STEPS_OF_A_SMALL_TREE = 30_000  # up to here, a Tally's overhead outweighs its speed
 _CELLS_AT_ONCE = 2**20
 _CELLS_OF_OVERHEAD = 30  # the Python objects of a tree, in cells of the same weight
 
@@ -67,13 +74,28 @@ class FittedForest:
     def _repeat(self, rng: np.random.Generator) -> float:
         points = self.problem._points(self.n_train + self.n_test, rng)
         eta = self.problem._eta(points)
-        X, new = points[: self.n_train], points[self.n_train :]
         y = self.problem._labels(eta[: self.n_train], rng)
+        small = len(points) + self._n_cuts <= _STEPS_OF_A_SMALL_TREE
+        compiled = small and self.growth.rule == "uniform" and self.voting == "hard"
+        total = self._poll(points, y, rng) if compiled else self._add_shares(points, y, rng)
+        return float(self.loss(eta[self.n_train :], total / self.n_trees).mean())
+
+    def _poll(self, points: Floats, y: Integers, rng: np.random.Generator) -> Floats:
+        """What `_add_shares` gives, many times as fast. It returns to Python to let Ctrl-C in."""
+        votes = np.zeros((self.n_test, self.problem.n_classes))
+        group = _STEPS_AT_ONCE // (len(points) + self._n_cuts)
+        for done in range(0, self.n_trees, group):
+            draws = rng.random((min(group, self.n_trees - done), self._n_cuts, 3))
+            poll_uniform_trees(draws, points, y, votes)
+        return votes
+
+    def _add_shares(self, points: Floats, y: Integers, rng: np.random.Generator) -> Floats:
+        X, new = points[: self.n_train], points[self.n_train :]
         total, group = np.zeros((self.n_test, self.problem.n_classes)), self._trees_at_once
         for done in range(0, self.n_trees, group):
             size = min(group, self.n_trees - done)
             total += size * class_shares(self._fit(size, X, y, rng), new, self.voting)
-        return float(self.loss(eta[self.n_train :], total / self.n_trees).mean())
+        return total
 
     def _fit(self, n_trees: int, X: Floats, y: Integers, rng: np.random.Generator) -> Tally:
         growth, dim = self.growth, self.problem.dim

@@ -188,5 +188,6 @@ def test_trees_taken_a_few_at_a_time_give_the_same_forest(monkeypatch, voting):
         partial(each, ramp(2, n_classes=3), seed=9, **size) for each in (excess_risk, squared_error)
     ]
     at_once = [run().mean for run in runs]
+    monkeypatch.setattr("rtree.simulate._forest._STEPS_OF_A_SMALL_TREE", 0)
     monkeypatch.setattr("rtree.simulate._forest._CELLS_AT_ONCE", 120)
     assert [run().mean for run in runs] == pytest.approx(at_once, rel=1e-12)
