@@ -138,6 +138,11 @@ def test_regions_are_the_right_way_up_and_the_boundary_is_bayes(ax):
     np.testing.assert_allclose(ax.collections[0].get_paths()[0].vertices[:, 0], 0.5)
 
 
+def test_a_problem_with_three_classes_has_no_boundary_to_draw(ax):
+    with pytest.raises(ValueError, match="2 classes"):
+        plot.decision_regions(ax, Record(predict=len), problems.ramp(2, n_classes=3))
+
+
 def test_a_classifier_that_knows_only_the_label_1_is_dark(ax):
     plot.decision_regions(ax, Record(classes_=[1], predict=lambda X: np.ones(len(X))))
     assert brightness(ax, (0.5, 0.5)) == pytest.approx(np.mean(to_rgb("#7fb2d6")), abs=0.01)
