@@ -76,6 +76,8 @@ def _fits(index: Any, low: Any, high: Any, continuous: bool, may_reach_zero: boo
     kinds = ("even", "odd", "prime", "composite", "irrational", "zero")
     if any(flags.get(kind) for kind in kinds):
         return False
+    if flags.get("integer") and UNREAD in flag_names(Reader().term(index).value):
+        return False
     if flags.get("algebraic") if continuous else flags.get("integer") is False:
         return False
     for strict, side, end in (("positive", 1, low), ("negative", -1, high)):

@@ -15,6 +15,7 @@ from rtree.proof import (
     for_every,
     identically_distributed,
     independent,
+    information,
     random_variable,
     substituted,
 )
@@ -150,3 +151,28 @@ def test_functions_that_sympy_tells_apart_are_two(twin):
 def test_a_name_in_a_familys_range_is_said_to_depend_on_its_index():
     Y = random_variable("Y", 0, define("c", p), index=p)
     assert "c depends on p" in str(derive("First", Y[1], at_most(1)))
+
+
+def test_a_familys_index_does_not_seem_to_run_through_one_label():
+    past, top = information("F_p"), sp.Symbol("a_p", positive=True)
+    X = random_variable("X", 0, 1, index=p, known_to=past)
+    assert "X[p'] in [0, 1] known to F_p" in str(derive("Known", E(X[2], past), equals(X[2])))
+    Y = random_variable("Y", 0, top, index=p)
+    assert "Y[p'] in [0, a_p]" in str(derive("Below", Y[2], at_most(top)))
+
+
+@pytest.mark.parametrize("by_induction", [False, True])
+def test_a_sum_that_may_leave_its_indexs_flags_shows_the_range_there(by_induction):
+    one_term = Sum(random_variable("X", 0, 1, index=p)[p], (p, z, z))
+    reasons = [] if by_induction else [cite("Fact", z >= 1, source="the model")]
+    result = derive(
+        "One", one_term, at_most(1, *reasons), induction=(z, 0) if by_induction else None
+    )
+    assert "any other index used" in str(result)
+
+
+def test_a_flag_that_the_kernel_cannot_read_is_not_taken_to_hold_over_a_range():
+    index = sp.Symbol("j", integer=True, positive=True, prime=False)
+    X = random_variable("X", 0, 1, index=index)
+    with pytest.raises(StepError, match="flags of j"):
+        derive("Three", Sum(X[index], (index, 1, 3)), at_most(3))

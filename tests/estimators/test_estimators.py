@@ -3,6 +3,7 @@
 import pickle
 import tracemalloc
 import warnings
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -49,6 +50,14 @@ def answer(model, X):
     return model.predict_proba(X) if is_classifier(model) else model.predict(X)
 
 
+@dataclass(frozen=True)
+class PythonRule:
+    """A function's repr holds its address, so the parallel workers' test ids would differ."""
+
+    def __call__(self, tree, rng):
+        return workbench.midpoint(tree, rng)
+
+
 @parametrize_with_checks(
     [
         PurelyRandomTreeClassifier(),
@@ -56,7 +65,7 @@ def answer(model, X):
         *(kind() for kind in KINDS[1::2]),
         *(kind(n_cuts=200, box=(-4, 4), rule="mondrian") for kind in KINDS[:2]),
         KINDS[2](n_cuts=200, box=(-4, 4), rule="mondrian", voting="soft"),
-        KINDS[3](n_cuts=20, box=(-4, 4), rule=workbench.midpoint),
+        KINDS[3](n_cuts=20, box=(-4, 4), rule=PythonRule()),
     ]
 )
 def test_scikit_learns_own_checks(estimator, check):

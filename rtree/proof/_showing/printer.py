@@ -228,6 +228,10 @@ class Printer(ABC):
         }
         return self._scope(copies, self._summed - {*symbols})
 
+    def declaring(self, indices: Sequence[sp.Symbol]) -> AbstractContextManager[None]:
+        """Inside a family's declaration, prime an index that a label only seems to hold."""
+        return self._binding([index for index in indices if self._naming.is_feigned(index)])
+
     def _bind(self, node: Any) -> Printed:
         limits = []
         with ExitStack() as scopes:

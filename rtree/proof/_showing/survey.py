@@ -10,6 +10,7 @@ import sympy as sp
 from sympy.core.assumptions import failing_assumptions
 from sympy.core.function import AppliedUndef
 
+from rtree.proof._gates import doubtful_index
 from rtree.proof._nodes import (
     ForEvery,
     Indicator,
@@ -19,7 +20,7 @@ from rtree.proof._nodes import (
     Substituted,
     Variable,
 )
-from rtree.proof._written import BINDERS, Relation
+from rtree.proof._written import BINDERS, Relation, nodes
 
 from .idioms import is_idiom, mean_of
 from .labels import label_of
@@ -85,6 +86,9 @@ class Survey:
             self.built_in.add("P" if _is_probability(node) else type(node).__name__)
         if isinstance(node, Member) and _may_stray(*node.args):
             self.strays.add(node.args[0])
+        if isinstance(node, (*BINDERS, Substituted)) and doubtful_index(node) is not None:
+            inside = (each for each in nodes(node) if isinstance(each, Variable))
+            self.strays |= {each for each in inside if each.index or each.depends_on}
         if isinstance(node, BINDERS):
             for index, *ends in reversed(node.limits):
                 for end in ends:
@@ -142,6 +146,10 @@ class Survey:
             for end in (variable.low, variable.high):
                 self._visit(end, _Scope(frozenset(indices), in_sight=frozenset(indices)))
             self._visit_information(variable.known_to)
+            known_to = variable.known_to
+            while known_to is not None:
+                self.feigned |= {index for index in indices if mentions(known_to, index)}
+                known_to = known_to.known_to
 
     def _visit_information(self, information: Information | None) -> None:
         while information is not None and information not in self.information:

@@ -99,6 +99,10 @@ class Wording:
             return name, _Frame("", self._known_to(declaration))
         if isinstance(declaration, Parameter):
             return name, self._parameter(declaration)
+        with self.printer.declaring([index.subject for index in declaration.indices]):
+            return self._random(declaration, name)
+
+    def _random(self, declaration: Random, name: str) -> tuple[str, _Frame]:
         variable = declaration.subject
         if variable.index:
             name = self.printer(Member(variable, *variable.index))
@@ -106,7 +110,8 @@ class Wording:
         ends = f"{within}[{self.printer(variable.low)}, {self.printer(variable.high)}]"
         words = ("random " if declaration.fixed else "any random ") + "integer " * variable.whole
         indices = " and ".join(self.grouped(declaration.indices))
-        indices += ", and any other index used" * declaration.strays
+        if declaration.strays:
+            indices = f"{indices}, and any other index used" if indices else "index used"
         return name, _Frame(
             words, ends + self._known_to(declaration), indices and f" (each {indices})"
         )
