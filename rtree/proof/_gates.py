@@ -46,20 +46,26 @@ def require_numbers(written: sp.Tuple, reader: Reader) -> None:
             raise Unsupported(f"the function {thing} is unknown to the checker")
         if type(thing) not in (sp.Symbol, sp.Dummy):
             raise Unsupported(f"{thing} is random; use derive")
-    if (index := doubtful_index(written, may_reach_zero=True)) is not None:
+    if (index := _doubtful_in_a_range(written, may_reach_zero=True)) is not None:
         raise Unsupported(
             f"the flags of {index} may not hold over its range, and SymPy may have used them to "
             "simplify; use a symbol without those flags"
         )
 
 
-def doubtful_index(expression: sp.Basic, *, may_reach_zero: bool = False) -> Any:
-    """A bound symbol whose flags do not evidently hold over its range, or None."""
+def _doubtful_in_a_range(expression: sp.Basic, *, may_reach_zero: bool) -> Any:
     for binder in (node for node in nodes(expression) if isinstance(node, BINDERS)):
         for index, low, high in binder.limits:
             ends = _unfolded(low), _unfolded(high)
             if not _fits(index, *ends, isinstance(binder, sp.Integral), may_reach_zero):
                 return index
+    return None
+
+
+def doubtful_index(expression: sp.Basic) -> Any:
+    """A bound symbol whose flags do not evidently hold of all its values, or None."""
+    if (index := _doubtful_in_a_range(expression, may_reach_zero=False)) is not None:
+        return index
     for node in (node for node in nodes(expression) if isinstance(node, Substituted)):
         _, symbol, value = node.args
         if failing_assumptions(_unfolded(value), **symbol.assumptions0):

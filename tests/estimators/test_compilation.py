@@ -48,3 +48,21 @@ def test_with_no_writable_cache_on_a_plain_processor_with_bounds_checked(tmp_pat
         [sys.executable, "-c", SCRIPT], cwd=install, env=environment, capture_output=True, text=True
     )
     assert run.returncode == 0, run.stderr
+
+
+def test_ctrl_c_inside_a_kernel_raises_and_does_not_crash():
+    code = """
+import _thread, signal, threading
+from rtree.partition import Partition
+signal.signal(signal.SIGINT, signal.default_int_handler)
+Partition(1, 2)
+for press in range(20):
+    try:
+        threading.Timer(0.02 + press / 1000, _thread.interrupt_main).start()
+        while True:
+            Partition(20_000, 2)
+    except KeyboardInterrupt:
+        print("stopped")
+"""
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (run.returncode, run.stdout.split()) == (0, ["stopped"] * 20), run.stderr
